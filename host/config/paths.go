@@ -1,0 +1,52 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Expand makes a path absolute. It may start with "~" or "{openclaw}", which is
+// OpenClaw's state directory. A relative path starts at the working directory.
+func (c *Config) Expand(path string) string {
+	switch first, rest, _ := strings.Cut(path, "/"); first {
+	case "~":
+		path = filepath.Join(c.Home, rest)
+	case "{openclaw}":
+		path = filepath.Join(c.OpenClawDir, rest)
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
+
+// AuditLog is the current audit file.
+func (c *Config) AuditLog() string { return filepath.Join(c.StateDir, "audit.jsonl") }
+
+// CompiledDir holds a module's native code. Whoever can write there is past the sandbox.
+func (c *Config) CompiledDir(module string) string {
+	return filepath.Join(c.StateDir, "compiled", module)
+}
+
+// CacheDir is the root of a module's cache grants.
+func (c *Config) CacheDir(module string) string { return filepath.Join(c.StateDir, "cache", module) }
+
+// TrialDir stands in for the folders of a module that is run without being installed.
+func (c *Config) TrialDir(module string) string { return filepath.Join(c.StateDir, "trial", module) }
+
+// OwnFiles are the places that decide what Rockpool runs and allows. No grant reaches them.
+func (c *Config) OwnFiles() []string {
+	paths := []string{
+		c.StateDir,
+		filepath.Join(c.OpenClawDir, "rockpool"),
+		filepath.Join(c.OpenClawDir, "openclaw.json"),
+		filepath.Join(c.OpenClawDir, "extensions"),
+	}
+	for _, file := range []string{c.File, os.Getenv("OPENCLAW_CONFIG_PATH")} {
+		if file != "" {
+			paths = append(paths, c.Expand(file))
+		}
+	}
+	return paths
+}

@@ -1,0 +1,101 @@
+package manifest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+)
+
+// PathFormat marks a setting as a path, which the host expands.
+const PathFormat = "path"
+
+// Names reach file paths, OpenClaw's config and terminals, so they are kept plain.
+var (
+	lowerName = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
+	plainName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]*$`)
+	version   = regexp.MustCompile(`^[0-9][0-9A-Za-z.+-]*$`)
+)
+
+// CheckName refuses what cannot be a module's name.
+func CheckName(name string) error { return checkName("name", name, lowerName) }
+
+func checkName(what, name string, pattern *regexp.Regexp) error {
+	if len(name) > 64 || !pattern.MatchString(name) {
+		return fmt.Errorf("%s %.70q must match %s and have at most 64 characters", what, name, pattern)
+	}
+	return nil
+}
+
+func (m *Manifest) check() error {
+	if err := errors.Join(CheckName(m.Name), checkName("version", m.Version, version), m.checkSettings()); err != nil {
+		return err
+	}
+	problems := []error{checkValue(m, &m.Limits.TimeoutMs, "integer"), m.checkEntryPoints()}
+	if mib := m.Limits.MemoryMiB; mib != 0 && (mib < MinMemoryMiB || mib > MaxMemoryMiB) {
+		problems = append(problems, fmt.Errorf("memoryMiB must be from %d to %d", MinMemoryMiB, MaxMemoryMiB))
+	}
+	for name, grant := range m.Grants {
+		if err := errors.Join(checkName("name", name, plainName), grant.check(m)); err != nil {
+			problems = append(problems, fmt.Errorf("grant %.70q: %w", name, err))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (m *Manifest) checkSettings() error {
+	for name, schema := range m.Settings {
+		if err := checkName("setting", name, plainName); err != nil {
+			return err
+		}
+		if name == "enabled" || schema == nil || schema.Type == "" {
+			return fmt.Errorf(`setting %q needs a schema with one type, and a name other than "enabled"`, name)
+		}
+	}
+	return nil
+}
+
+func (m *Manifest) checkEntryPoints() error {
+	var problems []error
+	seen := map[string]bool{}
+	add := func(name, description string) {
+		if seen[name] || description == "" {
+			problems = append(problems, fmt.Errorf("%.70q must be listed once, with a description", name))
+		}
+		seen[name] = true
+	}
+	for _, tool := range m.Tools {
+		add(tool.Name, tool.Description)
+		problems = append(problems, checkName("tool", tool.Name, plainName),
+			checkValue(m, tool.When, "boolean"), checkValue(m, tool.Agents, "array"))
+		var schema struct{ Type string }
+		if json.Unmarshal(tool.InputSchema, &schema) != nil || schema.Type != "object" {
+			problems = append(problems, fmt.Errorf(`tool %.70q needs an inputSchema of "type": "object"`, tool.Name))
+		}
+	}
+	for _, command := range m.Commands {
+		add("/"+command.Name, command.Description)
+		problems = append(problems, checkName("command", command.Name, lowerName), checkValue(m, command.Open, "array"))
+		for flag, kind := range command.Flags {
+			problems = append(problems, checkName("flag", flag, lowerName))
+			if flag == "text" || kind != TextFlag && kind != ListFlag {
+				problems = append(problems, fmt.Errorf(`flag %.70q must be of kind "text" or "list", and not be named "text"`, flag))
+			}
+		}
+	}
+	if len(seen) == 0 {
+		problems = append(problems, errors.New("a module needs a tool or a command"))
+	}
+	return errors.Join(problems...)
+}
+
+// checkValue makes sure that a "$name" refers to a setting of the right type.
+func checkValue[T any](m *Manifest, value *Value[T], want string) error {
+	if value == nil || value.Setting == "" {
+		return nil
+	}
+	if schema := m.Settings[value.Setting]; schema == nil || schema.Type != want {
+		return fmt.Errorf("%.70q must name a setting of type %s", "$"+value.Setting, want)
+	}
+	return nil
+}

@@ -1,0 +1,50 @@
+package manifest
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// Settings are a module's settings, checked, with defaults filled in and paths expanded.
+type Settings map[string]any
+
+// Value is a manifest field that is written out, or taken from a setting as "$name".
+type Value[T any] struct {
+	Setting string
+	Literal T
+}
+
+// Get returns the value. A setting that is not set gives the zero value.
+func (v Value[T]) Get(settings Settings) T {
+	if v.Setting == "" {
+		return v.Literal
+	}
+	var value T
+	if data, err := json.Marshal(settings[v.Setting]); err == nil {
+		_ = json.Unmarshal(data, &value) // the manifest's check has matched the types
+	}
+	return value
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Value[T]) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) == nil && len(text) > 1 && strings.HasPrefix(text, "$") {
+		v.Setting = text[1:]
+		return nil
+	}
+	return json.Unmarshal(data, &v.Literal)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Value[T]) MarshalJSON() ([]byte, error) {
+	if v.Setting != "" {
+		return json.Marshal("$" + v.Setting)
+	}
+	return json.Marshal(v.Literal)
+}
+
+// Holds reports whether a "when" condition is absent or true.
+func Holds(when *Value[bool], settings Settings) bool {
+	return when == nil || when.Get(settings)
+}

@@ -1,0 +1,100 @@
+package sdk
+
+import "rockpool/wit"
+
+// Folder is a folder, file, cache or typed-folder grant, by its name in
+// module.json. A file grant's one file has the empty path. Errors are
+// *wit.Fault: test them as in wit.NotFound.Is(err).
+type Folder string
+
+// Entry describes a file or folder.
+type Entry = wit.Entry
+
+func (f Folder) at(path string) wit.Target { return wit.Target{Grant: string(f), Path: path} }
+
+// Stat returns nil for a missing path.
+func (f Folder) Stat(path string) (*Entry, error) { return invoke(wit.Stat, f.at(path)) }
+
+// ReadFile reads a whole file of at most wit.MaxRead bytes.
+func (f Folder) ReadFile(path string) ([]byte, error) {
+	chunk, err := f.Read(path, 0, wit.MaxRead)
+	if chunk.Entry.Size > wit.MaxRead {
+		return nil, wit.TooLarge.Errorf("%q is over %d MiB, too large to read at once", path, wit.MaxRead>>20)
+	}
+	return chunk.Bytes, err
+}
+
+// Read returns up to length bytes from offset, and the file's state at that moment.
+func (f Folder) Read(path string, offset, length int64) (wit.Chunk, error) {
+	return invoke(wit.Read, wit.Span{Target: f.at(path), Offset: offset, Length: length})
+}
+
+// Checksum returns the CRC-32C of up to length bytes from offset.
+func (f Folder) Checksum(path string, offset, length int64) (uint32, error) {
+	sum, err := invoke(wit.Checksum, wit.Span{Target: f.at(path), Offset: offset, Length: length})
+	return uint32(sum), err
+}
+
+// List returns a page of a folder. The request's Target is filled in from path.
+func (f Folder) List(path string, request wit.ListRequest) (wit.Listing, error) {
+	request.Target = f.at(path)
+	return invoke(wit.List, request)
+}
+
+// Lock keeps every other Rockpool writer away from a file, which need not
+// exist, until this call ends. With parents, it makes the folders above it.
+func (f Folder) Lock(path string, parents bool) error {
+	_, err := invoke(wit.Lock, wit.Place{Target: f.at(path), Parents: parents})
+	return err
+}
+
+// WriteOptions are the rarer choices of a write.
+type WriteOptions struct {
+	// Parents makes missing folders above the file.
+	Parents bool
+	// Expect, unless zero, is the stamp that the file must still have.
+	Expect uint64
+}
+
+// Write creates, replaces or appends to a file. It returns once that is on disk.
+func (f Folder) Write(path string, mode wit.WriteMode, content []byte, options WriteOptions) (Entry, error) {
+	return f.write(path, mode, []wit.Piece{{Bytes: content}}, options)
+}
+
+// Splice replaces a file with ranges of itself and new bytes, so that a small
+// change to a large file need not pass through the module.
+func (f Folder) Splice(path string, pieces []wit.Piece, expect uint64) (Entry, error) {
+	return f.write(path, wit.Replace, pieces, WriteOptions{Expect: expect})
+}
+
+func (f Folder) write(path string, mode wit.WriteMode, pieces []wit.Piece, options WriteOptions) (Entry, error) {
+	place := wit.Place{Target: f.at(path), Parents: options.Parents}
+	return invoke(wit.Write, wit.WriteRequest{Place: place, Mode: mode, Expect: options.Expect, Pieces: pieces})
+}
+
+// Mkdir makes a folder. With parents, one that exists is no error.
+func (f Folder) Mkdir(path string, parents bool) (Entry, error) {
+	return invoke(wit.Mkdir, wit.Place{Target: f.at(path), Parents: parents})
+}
+
+// Move renames a file or folder. It never overwrites.
+func (f Folder) Move(from, to string, parents bool) (Entry, error) {
+	return invoke(wit.Move, wit.MoveRequest{Place: wit.Place{Target: f.at(from), Parents: parents}, To: to})
+}
+
+// Trash takes a file away, as a version that is never pruned.
+func (f Folder) Trash(path string) (wit.Version, error) { return invoke(wit.Trash, f.at(path)) }
+
+// Versions lists the saved states of a path, newest first.
+func (f Folder) Versions(path string) ([]wit.Version, error) { return invoke(wit.Versions, f.at(path)) }
+
+// Restore puts a version back, saving what it replaces.
+func (f Folder) Restore(path, id string) (Entry, error) {
+	return invoke(wit.Restore, wit.RestoreRequest{Target: f.at(path), ID: id})
+}
+
+// Remove deletes a file from a cache. A missing file is no error.
+func (f Folder) Remove(path string) error {
+	_, err := invoke(wit.Remove, f.at(path))
+	return err
+}

@@ -1,0 +1,73 @@
+package sdk
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"syscall"
+
+	"github.com/extism/go-pdk"
+
+	"rockpool/wit"
+)
+
+// Messages cross on stdout, so anything that a module prints goes to its log instead.
+func init() { os.Stdout = os.Stderr }
+
+//go:wasmexport start
+func start() {
+	limit, _ := pdk.GetConfig(wit.ConfigMemory)
+	if bytes, err := strconv.ParseInt(limit, 10, 64); err == nil {
+		debug.SetMemoryLimit(bytes * 3 / 4) // collect harder before the hard limit is near
+	}
+	if text, _ := pdk.GetConfig(wit.ConfigSettings); settings != nil {
+		if err := json.Unmarshal([]byte(text), settings); err != nil {
+			pdk.SetError(err)
+		}
+	}
+}
+
+//go:wasmexport call
+func call() {
+	var request wit.Request
+	must(wit.Decode(receive(), &request))
+	response := handle(request)
+	send(&response)
+}
+
+func invoke[Request, Reply any](function wit.Func[Request, Reply], request Request) (reply Reply, err error) {
+	send(&request)
+	ring(string(function))
+	err = wit.DecodeResult(receive(), &reply)
+	return reply, err
+}
+
+// outbox is reused, because allocation is what a Go guest does worst.
+var outbox []byte
+
+func send[T any](value *T) {
+	outbox = wit.Encode(outbox[:0], value)
+	_, err := syscall.Write(syscall.Stdout, outbox)
+	must(err)
+	if cap(outbox) > 1<<20 {
+		outbox = nil
+	}
+}
+
+func receive() []byte {
+	var size [4]byte
+	_, err := syscall.Read(syscall.Stdin, size[:])
+	must(err)
+	message := make([]byte, binary.LittleEndian.Uint32(size[:]))
+	_, err = syscall.Read(syscall.Stdin, message)
+	must(err)
+	return message
+}
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

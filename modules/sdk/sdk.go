@@ -1,0 +1,106 @@
+// Package sdk turns typed Go functions into the tools and commands of a
+// Rockpool module. Register them from init; main never runs.
+//
+//	func init() { sdk.Tool("greet", greet) }
+//
+//	func greet(_ *sdk.Call, args struct{ Name string }) (sdk.Result, error) {
+//		return sdk.Textf("Hello, %s.", args.Name), nil
+//	}
+//
+// The host has checked the arguments against the schema in module.json. A
+// module handles one call at a time and keeps its variables between calls, but
+// may be restarted after any of them.
+package sdk
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"rockpool/wit"
+)
+
+// Call says who is calling and how long there is.
+type Call struct {
+	Agent string
+	// Sender is nil unless this is a slash command.
+	Sender *wit.Sender
+	// Deadline is when the host ends the module, whatever it is doing.
+	Deadline time.Time
+}
+
+// Result is a tool's answer. Text must hold all that a model needs, because
+// many clients show it nothing else.
+type Result struct {
+	Text []string
+	// Data is for programs. It must marshal to a JSON object, or be nil.
+	Data any
+}
+
+// Textf makes a Result of one text block.
+func Textf(format string, args ...any) Result {
+	return Result{Text: []string{fmt.Sprintf(format, args...)}}
+}
+
+// With returns the result with data for programs.
+func (r Result) With(data any) Result {
+	r.Data = data
+	return r
+}
+
+var (
+	handlers = map[string]func(*Call, []wit.Argument) (Result, error){}
+	settings any
+)
+
+// Tool registers a tool. Args is a struct whose fields match the schema's
+// properties, by json tag or by name. An error becomes an error result, so its
+// message should name the cause and the way out.
+func Tool[Args any](name string, run func(*Call, Args) (Result, error)) {
+	handlers[name] = func(call *Call, arguments []wit.Argument) (Result, error) {
+		var args Args
+		if err := bind(&args, arguments); err != nil {
+			return Result{}, err
+		}
+		return run(call, args)
+	}
+}
+
+// Command registers a slash command, named without the slash. Its arguments
+// are the flags that module.json declares, and "text" for all that follows them.
+func Command[Args any](name string, run func(*Call, Args) (Result, error)) {
+	Tool("/"+name, run)
+}
+
+// Settings names the struct that receives the module's settings, with defaults
+// filled in and paths expanded, before the first call.
+func Settings(into any) { settings = into }
+
+func handle(request wit.Request) wit.Response {
+	response, err := respond(request)
+	if err != nil {
+		return wit.Response{Text: []string{err.Error()}, Failed: true}
+	}
+	return response
+}
+
+func respond(request wit.Request) (wit.Response, error) {
+	run, ok := handlers[request.Name]
+	if !ok {
+		return wit.Response{}, fmt.Errorf("module.json lists %s, but the module does not register it", request.Name)
+	}
+	deadline := time.Now().Add(time.Duration(request.TimeLeftMs) * time.Millisecond)
+	result, err := run(&Call{Agent: request.Agent, Sender: request.Sender, Deadline: deadline}, request.Arguments)
+	if err != nil {
+		return wit.Response{}, err
+	}
+	response := wit.Response{Text: result.Text}
+	switch data := result.Data.(type) {
+	case nil:
+	case json.RawMessage: // the host checks it at native speed
+		response.Data = data
+	default:
+		response.Data, err = json.Marshal(data)
+	}
+	return response, err
+}

@@ -1,0 +1,33 @@
+package wit
+
+// Argument is one argument of a call: a plain string, or any other value as JSON.
+type Argument struct {
+	Name   string
+	Value  string
+	IsJSON bool
+}
+
+// Sender is whoever typed a slash command.
+type Sender struct {
+	Authorized     bool   `json:"authorized"`
+	Channel        string `json:"channel"`
+	From           string `json:"from"`
+	ConversationID string `json:"conversationId"`
+	MessageID      string `json:"messageId"`
+}
+
+// Request is one tool call or command.
+type Request struct {
+	Name       string
+	Arguments  []Argument
+	Agent      string
+	Sender     *Sender
+	TimeLeftMs int64
+}
+
+// Response is a module's answer to a Request.
+type Response struct {
+	Text   []string
+	Data   []byte
+	Failed bool
+}

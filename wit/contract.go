@@ -1,0 +1,40 @@
+// Package wit is all that the host and its modules share: the contract's
+// functions, their wire types and the encoding. The .wit files beside it
+// document each type, and a test keeps the two in step.
+package wit
+
+const (
+	// Contract is the version of this contract. A host runs modules of its own major version
+	// and of no later minor one.
+	Contract = "1.0.0"
+
+	// ImportModule is the Wasm namespace of the host's functions.
+	ImportModule = "rockpool:host"
+
+	// The functions that every module exports.
+	ExportStart = "start"
+	ExportCall  = "call"
+
+	// Extism config keys: the module's settings as JSON, and its memory limit in bytes.
+	ConfigSettings = "settings"
+	ConfigMemory   = "memory"
+
+	// MaxRead is the most that one read returns.
+	MaxRead = 32 << 20
+	// MaxMessage leaves room for the fields around the largest request or read.
+	MaxMessage = MaxRead + 1<<20
+)
+
+// Func names a host function and ties it to its wire types.
+type Func[Request, Reply any] string
+
+// None is the reply of a function that only succeeds or fails.
+type None struct{}
+
+// Imports lists every host function.
+func Imports() []string {
+	return []string{
+		string(Stat), string(Read), string(Checksum), string(List), string(Lock), string(Write),
+		string(Mkdir), string(Move), string(Trash), string(Versions), string(Restore), string(Remove),
+	}
+}

@@ -1,0 +1,125 @@
+package wit
+
+// The functions of the files interface.
+const (
+	Stat     Func[Target, *Entry]        = "stat"
+	Read     Func[Span, Chunk]           = "read"
+	Checksum Func[Span, uint64]          = "checksum"
+	List     Func[ListRequest, Listing]  = "list"
+	Lock     Func[Place, None]           = "lock"
+	Write    Func[WriteRequest, Entry]   = "write"
+	Mkdir    Func[Place, Entry]          = "mkdir"
+	Move     Func[MoveRequest, Entry]    = "move"
+	Trash    Func[Target, Version]       = "trash"
+	Versions Func[Target, []Version]     = "versions"
+	Restore  Func[RestoreRequest, Entry] = "restore"
+	Remove   Func[Target, None]          = "remove"
+)
+
+// Target is a path inside a grant.
+type Target struct {
+	Grant string
+	Path  string
+}
+
+// Place is a Target whose missing parent folders may be made.
+type Place struct {
+	Target  Target
+	Parents bool
+}
+
+// Entry describes a file or folder.
+type Entry struct {
+	Path       string
+	IsFolder   bool
+	Size       int64
+	ModifiedMs int64
+	Stamp      uint64
+	Settled    bool
+}
+
+// Span is a range of bytes in a file.
+type Span struct {
+	Target Target
+	Offset int64
+	Length int64
+}
+
+// Chunk is the bytes of a Span, and the file that they came from.
+type Chunk struct {
+	Entry Entry
+	Bytes []byte
+}
+
+// ListRequest asks for a page of a folder's entries.
+type ListRequest struct {
+	Target       Target
+	Recursive    bool
+	OnlyReadable bool
+	Offset       int64
+	Limit        int64
+	Since        uint64
+}
+
+// Listing is a page of entries: names in byte order, a folder before what it holds.
+type Listing struct {
+	Entries   []Entry
+	More      bool
+	Stamp     uint64
+	Unchanged bool
+}
+
+// WriteMode says what a write does to an existing file. All create a missing one.
+type WriteMode string
+
+// The write modes.
+const (
+	Create  WriteMode = "create"
+	Replace WriteMode = "replace"
+	Append  WriteMode = "append"
+)
+
+// Piece is a range of the file being replaced, followed by new bytes.
+type Piece struct {
+	Offset int64
+	Length int64
+	Bytes  []byte
+}
+
+// WriteRequest writes its pieces, in order, as one change.
+type WriteRequest struct {
+	Place  Place
+	Mode   WriteMode
+	Expect uint64
+	Pieces []Piece
+}
+
+// MoveRequest renames a file or folder inside one grant.
+type MoveRequest struct {
+	Place Place
+	To    string
+}
+
+// Reason says why a Version was saved.
+type Reason string
+
+// The reasons.
+const (
+	Replaced Reason = "replaced"
+	Moved    Reason = "moved"
+	Trashed  Reason = "trashed"
+)
+
+// Version is an earlier state of a file.
+type Version struct {
+	ID      string
+	Reason  Reason
+	Size    int64
+	SavedMs int64
+}
+
+// RestoreRequest puts a Version back.
+type RestoreRequest struct {
+	Target Target
+	ID     string
+}
