@@ -1,0 +1,147 @@
+package search
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/arabic"
+	"github.com/blevesearch/snowballstem/english"
+	"github.com/blevesearch/snowballstem/russian"
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	gramLength  = 4
+	cellsPerDim = 1 << 14
+	longestWord = 48 // in letters; longer ones are matched only as they stand
+)
+
+// An embedding says what a word is like. Words are embedded, not documents, so
+// a word is analysed once however often it occurs.
+type embedding struct {
+	stem uint64
+	// grams are the word's cells in a sparse space: the first is how the word
+	// starts, and the rest are its runs of four letters.
+	grams []uint64
+}
+
+type embedder struct {
+	cells   uint64
+	letters []rune
+	grams   []uint64
+}
+
+func newEmbedder(dims int) embedder { return embedder{cells: uint64(max(dims, 1)) * cellsPerDim} }
+
+// embed returns an embedding that is good until the next call.
+func (e *embedder) embed(word string, unspaced bool) embedding {
+	word = fold(word)
+	e.letters, e.grams = e.letters[:0], e.grams[:0]
+	for _, r := range word {
+		// A number, a version or a hash that is nearly the same is another thing.
+		if unspaced || unicode.IsDigit(r) || len(e.letters) == longestWord {
+			return embedding{stem: keyOf(word)}
+		}
+		e.letters = append(e.letters, r)
+	}
+	if len(e.letters) >= gramLength-1 {
+		e.addGram(e.letters[:gramLength-1])
+	}
+	for i := gramLength; i <= len(e.letters); i++ {
+		e.addGram(e.letters[i-gramLength : i])
+	}
+	return embedding{stem: keyOf(stem(word)), grams: e.grams}
+}
+
+func (e *embedder) addGram(letters []rune) {
+	cell := mix(hashSeed + mix(hashRunes(hashSeed, letters))%e.cells)
+	if !slices.Contains(e.grams, cell) {
+		e.grams = append(e.grams, cell)
+	}
+}
+
+// fold removes what people leave out when they type: case, accents, vowel
+// points and the width of a character.
+func fold(word string) string {
+	word = strings.ToLower(word)
+	if utf8.RuneCountInString(word) == len(word) {
+		return word
+	}
+	var folded []rune
+	for _, r := range norm.NFKD.String(word) {
+		switch {
+		case r == '\u0306' && len(folded) > 0 && folded[len(folded)-1] == 'и':
+			folded[len(folded)-1] = 'й' // a letter of its own, which the stemmer needs
+		case r < 0x0900 && unicode.IsMark(r), r == 'ـ': // later scripts write their vowels as marks
+		case r == 'ß':
+			folded = append(folded, 's', 's')
+		default:
+			folded = append(folded, plainLetter(unicode.ToLower(r)))
+		}
+	}
+	return string(folded)
+}
+
+// plainLetter covers the letters that Unicode does not take apart.
+func plainLetter(r rune) rune {
+	switch r {
+	case 'ı':
+		return 'i'
+	case 'ł':
+		return 'l'
+	case 'ø':
+		return 'o'
+	case 'đ':
+		return 'd'
+	case 'ς':
+		return 'σ'
+	}
+	return r
+}
+
+// stem picks a stemmer by script, since a short note does not tell its
+// language. Grams relate the forms of a word in all other languages.
+func stem(word string) string {
+	env := snowballstem.NewEnv(word)
+	switch first, _ := utf8.DecodeRuneInString(word); {
+	case first < utf8.RuneSelf:
+		english.Stem(env)
+	case unicode.Is(unicode.Cyrillic, first):
+		russian.Stem(env)
+	case unicode.Is(unicode.Arabic, first):
+		arabic.Stem(env)
+	}
+	return env.Current()
+}
+
+const (
+	// The first gram counts double, because words that start alike are more
+	// often related than words that end alike.
+	startWeight   = 2
+	leastLikeness = 0.5
+)
+
+// likeness rates two words from 0 to 1 by their numbers of grams and by the
+// grams that they share. Unrelated words get 0.
+func likeness(grams, otherGrams, sharedInside int, sameStart bool) float64 {
+	shared := sharedInside
+	if sameStart {
+		shared += startWeight
+	}
+	cosine := float64(shared) / math.Sqrt(float64((grams+startWeight-1)*(otherGrams+startWeight-1)))
+	partOfCompound := sharedInside >= 2 && sharedInside == min(grams, otherGrams)-1
+	switch {
+	case sharedInside == 0 && (min(grams, otherGrams) > 1 || max(grams, otherGrams) > 3):
+		// Three letters in common relate only such short pairs as "Tag" and "Tagen".
+		return 0
+	case partOfCompound:
+		return max(cosine, leastLikeness)
+	case cosine < leastLikeness:
+		return 0
+	}
+	return cosine
+}

@@ -1,0 +1,87 @@
+// Package search ranks texts in any language against a question in plain words.
+//
+// Start with [New]. Documents are ranked by BM25 twice over: by the forms of
+// each query word that share its stem, and by all the words that are like it,
+// which catches typos, inflections and compounds. A result depends only on the
+// documents in the index, not on the order of the changes that led to them.
+//
+// An index holds hashes, never text. It is built for a Wasm guest: nothing is
+// safe for concurrent use, and a saved index is searched without decoding it.
+package search
+
+import "slices"
+
+// segmentEntries bounds a segment, and so the work of deleting from one.
+const segmentEntries = 1 << 19
+
+// An Index is a set of documents that can be searched.
+type Index struct {
+	dims     int
+	segments []*segment
+	builder  builder
+	merger   merger
+	ranker   ranker
+}
+
+// A Field is a part of a document, such as its heading or its body.
+type Field struct {
+	Text string
+	// Weight is how many times each word counts. Zero means once.
+	Weight int
+}
+
+// New makes an empty index. dims sizes the space that character n-grams are
+// hashed into; in a larger one, fewer unrelated words seem alike.
+func New(dims int) *Index {
+	return &Index{dims: dims, builder: builder{embedder: newEmbedder(dims)}}
+}
+
+// Add indexes a document under an id of the caller's choosing. It keeps no
+// reference to the fields.
+func (x *Index) Add(id uint64, fields ...Field) {
+	x.builder.add(id, fields)
+	if x.builder.size() >= segmentEntries {
+		x.flush()
+	}
+}
+
+// Delete removes every trace of the documents that gone picks. It rewrites each
+// segment that has one, so delete many documents in one call.
+func (x *Index) Delete(gone func(id uint64) bool) {
+	x.flush()
+	for i, s := range x.segments {
+		if slices.ContainsFunc(s.ids, gone) {
+			x.segments[i] = x.merger.merge(s, newSegment(shape{}), gone)
+		}
+	}
+	x.segments = slices.DeleteFunc(x.segments, func(s *segment) bool { return len(s.ids) == 0 })
+	x.compact()
+}
+
+// Len is the number of documents.
+func (x *Index) Len() int {
+	n := len(x.builder.ids)
+	for _, s := range x.segments {
+		n += len(s.ids)
+	}
+	return n
+}
+
+func (x *Index) flush() {
+	if len(x.builder.ids) > 0 {
+		x.segments = append(x.segments, x.builder.finish())
+		x.compact()
+	}
+}
+
+// compact merges neighbours of a like size, so that segments stay few and each
+// document is rewritten only a few times as the index grows.
+func (x *Index) compact() {
+	for i := len(x.segments) - 1; i > 0; i-- {
+		a, b := x.segments[i-1], x.segments[i]
+		entries := len(a.words.entries) + len(a.traits.entries) + len(b.words.entries) + len(b.traits.entries)
+		if len(a.data) <= 4*len(b.data) && len(a.ids)+len(b.ids)+entries <= segmentEntries {
+			x.segments = slices.Replace(x.segments, i-1, i+1, x.merger.merge(a, b, func(uint64) bool { return false }))
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var notes = []string{
+	"The office plants are watered on Mondays.",
+	"Postgres listens on port 5432.",
+	"The proxy listens on port 8080.",
+	"Сервер перезапускается по пятницам в полночь.",
+	"数据库每天晚上两点备份。",
+	"Größe der Café-Terrasse: 42 m² ☕",
+	"Die Krankenhausrechnung liegt im Flur.",
+	"パスワードは金庫に入っています",
+	"회의는 월요일에 열립니다",
+	"ประชุมทีมทุกวันจันทร์",
+	"المفتاح موجود في المكتب",
+	"Kitabı kütüphaneye geri verdim.",
+	"बैठक सोमवार को होगी",
+	"Ο λογαριασμός πληρώθηκε.",
+	"Set maxRetries in the IT handbook.",
+}
+
+func indexOf(texts ...string) *Index {
+	x := New(256)
+	for id, text := range texts {
+		x.Add(uint64(id), Field{Text: text})
+	}
+	return x
+}
+
+func ids(hits []Hit) []uint64 {
+	var found []uint64
+	for _, hit := range hits {
+		found = append(found, hit.ID)
+	}
+	return found
+}
+
+func TestQueryFindsItsNoteFirst(t *testing.T) {
+	x := indexOf(notes...)
+	for query, id := range map[string]uint64{
+		"when do we water the plant?": 0, "port 5432": 1, "PORT 8080": 2, "５４３２": 1,
+		"перезапуск сервера": 3, "СЕРВЕР": 3, "数据库": 4, "什么时候备份": 4,
+		"grosse cafe": 5, "Cafe\u0301": 5, "☕": 5, "Rechnung": 6, "Krankenhaus": 6,
+		"パスワード": 7, "ﾊﾟｽﾜｰﾄﾞ": 7, "월요일 회의": 8, "วันจันทร์": 9, "مكتب": 10,
+		"kutuphane": 11, "सोमवार": 12, "ΛΟΓΑΡΙΑΣΜΟΣ": 13, "retries": 14, "IT plans": 14,
+	} {
+		hits := x.Search(query, 5, nil)
+		if assert.NotEmpty(t, hits, query) {
+			assert.Equal(t, id, hits[0].ID, query)
+			assert.Positive(t, hits[0].Score, query)
+			assert.LessOrEqual(t, hits[0].Score, 1.0, query)
+		}
+	}
+}
+
+func TestEveryTypoOfAWordFindsItsNote(t *testing.T) {
+	x := indexOf(notes...)
+	for word, id := range map[string]uint64{"plants": 0, "proxy": 2, "полночь": 3, "terrasse": 5} {
+		letters := []rune(word)
+		for i := range letters {
+			stray := []rune{letters[(i+2)%len(letters)]}
+			typos := [][]rune{
+				slices.Concat(letters[:i], letters[i+1:]),
+				slices.Concat(letters[:i], stray, letters[i:]),
+				slices.Concat(letters[:i], stray, letters[i+1:]),
+			}
+			if i > 0 {
+				typos = append(typos, slices.Concat(letters[:i-1], letters[i:i+1], letters[i-1:i], letters[i+1:]))
+			}
+			for _, typo := range typos {
+				assert.Equal(t, []uint64{id}, ids(x.Search(string(typo), 1, nil)), string(typo))
+			}
+		}
+	}
+}
+
+func TestUnrelatedQueryFindsNothing(t *testing.T) {
+	x := indexOf(notes...)
+	for _, query := range []string{"", " ?! ", "zzzz", "what is the xqzvk", "giraffe", "5433", "жираф", "长颈鹿", "\xff"} {
+		assert.Empty(t, x.Search(query, 5, nil), query)
+	}
+	assert.Empty(t, New(256).Search("port", 5, nil))
+}
+
+func TestQueryOfFillersAloneStillSearches(t *testing.T) {
+	assert.Equal(t, []uint64{1}, ids(indexOf("plants", "to be or not to be").Search("to be", 5, nil)))
+}
+
+func TestCloserFormsRankHigher(t *testing.T) {
+	x := indexOf("deployments", "deploying", "deploy", "other")
+	assert.Equal(t, []uint64{2, 1, 0}, ids(x.Search("deploy", 5, nil)))
+}
+
+func TestFilterAppliesBeforeTheLimit(t *testing.T) {
+	x := indexOf(slices.Repeat([]string{"same words"}, 30)...)
+	assert.Equal(t, []uint64{29, 28}, ids(x.Search("words", 2, nil)))
+	assert.Equal(t, []uint64{2, 1}, ids(x.Search("words", 2, func(id uint64) bool { return id < 3 })))
+}
+
+func TestWeightFavoursAField(t *testing.T) {
+	x := New(256)
+	x.Add(1, Field{Text: "backup", Weight: 3}, Field{Text: "restore"})
+	x.Add(2, Field{Text: "restore", Weight: 3}, Field{Text: "backup"})
+	assert.Equal(t, []uint64{1, 2}, ids(x.Search("backup", 5, nil)))
+}
+
+func TestLongDocumentIsSearchedToItsEnd(t *testing.T) {
+	x := indexOf("other", strings.Repeat("filler ", 50_000)+"needle")
+	assert.Equal(t, []uint64{1}, ids(x.Search("needle", 5, nil)))
+}
+
+func TestMatcherFindsWhatSearchCounts(t *testing.T) {
+	matches := indexOf(notes...).Matcher("who is watering the plnats").Find(notes[0])
+	require.Len(t, matches, 2)
+	assert.Equal(t, "plants", notes[0][matches[0].Start:matches[0].End])
+	assert.Equal(t, "watered", notes[0][matches[1].Start:matches[1].End])
+	assert.NotEqual(t, matches[0].Word, matches[1].Word)
+}
+
+func FuzzTextFindsItself(f *testing.F) {
+	for _, note := range notes {
+		f.Add(note)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		tokens := appendTokens(nil, text)
+		for _, token := range tokens {
+			require.Less(t, token.start, token.end)
+			require.LessOrEqual(t, token.end, len(text))
+		}
+		require.Len(t, indexOf(text).Search(text, 5, nil), min(len(tokens), 1))
+	})
+}

@@ -1,0 +1,119 @@
+package search
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// ErrNoIndex means that a shelf holds no index that can be used: it is missing,
+// damaged, or was made by another version or with other dims. Build a new one.
+var ErrNoIndex = errors.New("no usable search index")
+
+// A Shelf is the folder where an index is kept. Processes that share one must
+// hold a lock around [Index.Save] and [Index.Load].
+type Shelf interface {
+	List() ([]string, error)
+	// Read returns bytes that the index may keep.
+	Read(name string) ([]byte, error)
+	// Write creates or replaces a file, atomically.
+	Write(name string, data []byte) error
+	Remove(name string) error
+}
+
+// The contents file has a line that names the format and the segments, then
+// the caller's catalog, then a checksum.
+const (
+	contentsName = "contents"
+	format       = "search-1" // changes whenever tokens, hashes or layout do
+)
+
+func (x *Index) heading() []string { return []string{format, strconv.Itoa(x.dims)} }
+
+// Save puts the index on the shelf in one atomic step, together with catalog:
+// the caller's own record of what the ids stand for. It writes only the
+// segments that are new, and removes those that are no longer used.
+func (x *Index) Save(shelf Shelf, catalog []byte) error {
+	x.flush()
+	present, err := shelf.List()
+	if err != nil {
+		return err
+	}
+	names := x.heading()
+	for _, s := range x.segments {
+		// A file that merely has the name may be the damaged one that is being rebuilt.
+		if !slices.Contains(present, s.name) {
+			name := segmentName(s.data)
+			if err := shelf.Write(name, s.data); err != nil {
+				return err
+			}
+			s.name = name
+		}
+		names = append(names, s.name)
+	}
+	contents := slices.Concat([]byte(strings.Join(names, " ")+"\n"), catalog)
+	if err := shelf.Write(contentsName, binary.LittleEndian.AppendUint64(contents, checksum(contents))); err != nil {
+		return err
+	}
+	for _, name := range present {
+		if strings.HasSuffix(name, segmentSuffix) && !slices.Contains(names, name) {
+			if err := shelf.Remove(name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Load makes the index what was last saved on the shelf, and returns the
+// catalog that was saved with it. It reads only the segments that it lacks.
+// Every error matches [ErrNoIndex] and leaves the index empty.
+func (x *Index) Load(shelf Shelf) (catalog []byte, err error) {
+	held := x.segments
+	*x = *New(x.dims)
+	contents, err := shelf.Read(contentsName)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNoIndex, err)
+	}
+	end := len(contents) - 8
+	if end < 0 || checksum(contents[:end]) != binary.LittleEndian.Uint64(contents[end:]) {
+		return nil, ErrNoIndex
+	}
+	line, catalog, _ := bytes.Cut(contents[:end], []byte("\n"))
+	names, heading := strings.Fields(string(line)), x.heading()
+	if len(names) < len(heading) || !slices.Equal(names[:len(heading)], heading) {
+		return nil, ErrNoIndex
+	}
+	var segments []*segment
+	for _, name := range names[len(heading):] {
+		s, err := loadSegment(shelf, name, held)
+		if err != nil {
+			return nil, err
+		}
+		segments = append(segments, s)
+	}
+	x.segments = segments
+	return catalog, nil
+}
+
+func loadSegment(shelf Shelf, name string, held []*segment) (*segment, error) {
+	if i := slices.IndexFunc(held, func(s *segment) bool { return s.name == name }); i >= 0 {
+		return held[i], nil
+	}
+	data, err := shelf.Read(name)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNoIndex, err)
+	}
+	if segmentName(data) != name {
+		return nil, ErrNoIndex
+	}
+	s, err := openSegment(data)
+	if err == nil {
+		s.name = name
+	}
+	return s, err
+}
