@@ -1,0 +1,73 @@
+// Package openclaw is the host's side of the OpenClaw plugin: the files that describe the modules
+// to OpenClaw, and OpenClaw's own command line.
+package openclaw
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"rockpool/host/config"
+)
+
+// The shim sets these for `openclaw rockpool …`.
+const (
+	envCLI       = "ROCKPOOL_OPENCLAW"   // the running OpenClaw's command, as a JSON array
+	envPluginDir = "ROCKPOOL_PLUGIN_DIR" // the installed plugin
+)
+
+// cliTimeout leaves room for a plugin reload, which waits a minute for calls in flight.
+const cliTimeout = 3 * time.Minute
+
+// ErrNoCLI means that OpenClaw's command cannot be found.
+var ErrNoCLI = errors.New("the openclaw command is not on PATH")
+
+// CLI is OpenClaw's command line.
+type CLI struct{ command []string }
+
+// FindCLI returns the OpenClaw that started this process, or else the one on PATH.
+func FindCLI() (CLI, error) {
+	var command []string
+	if json.Unmarshal([]byte(os.Getenv(envCLI)), &command) == nil && len(command) > 0 {
+		return CLI{command}, nil
+	}
+	path, err := exec.LookPath("openclaw")
+	if err != nil {
+		return CLI{}, ErrNoCLI
+	}
+	return CLI{[]string{path}}, nil
+}
+
+// Run runs `openclaw args...` with no input and returns its standard output, also when it fails.
+// An error holds what OpenClaw printed. Expect each run to take seconds.
+func (c CLI) Run(ctx context.Context, args ...string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, cliTimeout)
+	defer cancel()
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, c.command[0], slices.Concat(c.command[1:], args)...) //nolint:gosec // the owner's own OpenClaw
+	cmd.Env = append(os.Environ(), "NO_COLOR=1")
+	cmd.Stderr, cmd.WaitDelay = &stderr, time.Second
+	out, err := cmd.Output()
+	if err != nil {
+		// Later arguments can hold settings, which do not belong in an error.
+		name := strings.Join(args[:min(len(args), 2)], " ")
+		said := strings.TrimSpace(stderr.String() + string(out))
+		return out, fmt.Errorf("`openclaw %s` failed (%w): %s", name, cmp.Or(ctx.Err(), err), said)
+	}
+	return out, nil
+}
+
+// ConfigFile is where OpenClaw keeps its configuration. It is JSON5 and may include other files,
+// so read settings with `config get`.
+func ConfigFile(cfg *config.Config) string {
+	return cfg.Expand(cmp.Or(os.Getenv("OPENCLAW_CONFIG_PATH"), filepath.Join(cfg.OpenClawDir, "openclaw.json")))
+}
