@@ -32,7 +32,7 @@ func dottedKind(s string, i int) string {
 	hexID, region, _ := strings.Cut(first, "-us")
 	var kind string
 	switch {
-	case len(text) < 26:
+	case len(text) < 26 || strings.Contains(strings.TrimRight(first, "="), "="):
 	case hasAnyPrefix(first, "eyJ", "eyA", "ewo") && (third != "" || strings.HasPrefix(second, "eyJ") || hasJWTHeader(first) && len(text) == window):
 		kind = "JWT"
 	case hasAnyPrefix(text, "v2.local.", "v3.local.", "v4.local.", "v2.public.", "v4.public.") && len(third) >= 40:
