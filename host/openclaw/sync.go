@@ -135,7 +135,7 @@ func reload(ctx context.Context, out io.Writer) error {
 	switch {
 	case err == nil:
 		fmt.Fprintln(out, "OpenClaw's gateway has the current tools.")
-	case strings.Contains(err.Error(), "running Gateway"):
+	case strings.Contains(err.Error(), "Gateway is not running"):
 		fmt.Fprintln(out, "OpenClaw's gateway will have the current tools when it starts.")
 	default:
 		return err

@@ -1,0 +1,11 @@
+package gateway
+
+import "path/filepath"
+
+// BaselineTool does nothing, in JavaScript. Benchmarks time other tools against it.
+const BaselineTool = "do_nothing"
+
+// InstallBaseline installs the plugin that has [BaselineTool].
+func (g *Gateway) InstallBaseline() error {
+	return g.Install("baseline", filepath.Join(buildDir(), "gateway", "baseline"))
+}

@@ -1,0 +1,41 @@
+package gateway
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+)
+
+// ErrUnavailable means that this machine cannot run a gateway yet.
+var ErrUnavailable = errors.New("OpenClaw's tests need Node 24.16 or later and the packages in build/node; " +
+	"with that Node or micromamba on PATH, `make test` installs the rest")
+
+type programs struct {
+	node, openclaw string
+	compileCache   string // shared by all gateways, because it shortens every start
+}
+
+func buildDir() string {
+	_, thisFile, _, _ := runtime.Caller(0)
+	return filepath.Dir(filepath.Dir(thisFile))
+}
+
+func findPrograms() (programs, error) {
+	build := buildDir()
+	found := programs{
+		openclaw:     filepath.Join(build, "node", "node_modules", ".bin", "openclaw"),
+		compileCache: filepath.Join(build, ".tools", "node-compile-cache"),
+	}
+	if _, err := os.Stat(found.openclaw); err != nil {
+		return found, ErrUnavailable
+	}
+	for _, name := range []string{filepath.Join(build, ".tools", "node", "bin", "node"), "node"} {
+		if node, err := exec.LookPath(name); err == nil {
+			found.node = node
+			return found, nil
+		}
+	}
+	return found, ErrUnavailable
+}

@@ -1,0 +1,64 @@
+package gateway
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Call is a tool call that the scripted model makes.
+type Call struct {
+	Tool string
+	Args Object
+}
+
+// Turn is what the model saw during one agent turn.
+type Turn struct {
+	Tools    []string // offered with their schemas; under Tool Search, plugin tools are only named in Prompt
+	Prompt   string   // the system prompt
+	Outcomes []Outcome
+}
+
+// Outcome is how one [Call] ended.
+type Outcome struct {
+	Shown  string // all that the model was given
+	Failed bool   // OpenClaw's own verdict, from its transcript
+}
+
+// Turn runs one agent turn in a new session. The model makes the calls one after another, through
+// Tool Search for a tool that it is not offered directly.
+func (g *Gateway) Turn(agent string, calls ...Call) (Turn, error) {
+	id := rand.Text()
+	played := g.model.add(id, calls)
+	session := "agent:" + agent + ":" + strings.ToLower(id)
+	request := Object{"model": "openclaw/" + agent, "messages": []Object{{"role": "user", "content": id}}}
+	if err := g.post(context.Background(), "/v1/chat/completions", map[string]string{"x-openclaw-session-key": session}, request, new(any)); err != nil {
+		return Turn{}, err
+	}
+	turn := played()
+	if len(turn.Outcomes) != len(calls) {
+		return turn, fmt.Errorf("the model got %d results for %d calls", len(turn.Outcomes), len(calls))
+	}
+	return turn, g.addVerdicts(session, turn.Outcomes)
+}
+
+func (g *Gateway) addVerdicts(session string, outcomes []Outcome) error {
+	type message struct {
+		ToolCallID string
+		IsError    bool
+	}
+	var history struct{ Messages []message }
+	if err := g.RPC("chat.history", Object{"sessionKey": session}, &history); err != nil {
+		return err
+	}
+	for step := range outcomes {
+		at := slices.IndexFunc(history.Messages, func(m message) bool { return m.ToolCallID == callID(step) })
+		if at < 0 {
+			return fmt.Errorf("the transcript has no result for call %d", step+1)
+		}
+		outcomes[step].Failed = history.Messages[at].IsError
+	}
+	return nil
+}
