@@ -106,7 +106,6 @@ type Reason string
 // The reasons.
 const (
 	Replaced Reason = "replaced"
-	Moved    Reason = "moved"
 	Trashed  Reason = "trashed"
 )
 

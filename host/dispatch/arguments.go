@@ -1,0 +1,82 @@
+package dispatch
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/tidwall/gjson"
+
+	"rockpool/host/manifest"
+	"rockpool/host/slash"
+	"rockpool/wit"
+)
+
+// Parsed JSON takes many times its size, so only strings may be large.
+const (
+	maxArguments  = 256
+	maxStructured = 1 << 20
+)
+
+// checkArguments validates a JSON object and converts it for the wire. A null
+// counts as left out, which is what models mean by it.
+func checkArguments(schema *jsonschema.Resolved, raw []byte) ([]wit.Argument, error) {
+	if raw = bytes.TrimSpace(raw); len(raw) == 0 || string(raw) == "null" {
+		raw = []byte("{}")
+	}
+	if raw[0] != '{' || !json.Valid(raw) || !utf8.Valid(raw) {
+		return nil, errors.New("they must be one JSON object in UTF-8, nested no deeper than 10,000 levels")
+	}
+	var arguments []wit.Argument
+	var err error
+	values, structured := map[string]any{}, 0
+	gjson.ParseBytes(raw).ForEach(func(key, field gjson.Result) bool {
+		argument := wit.Argument{Name: key.Str, Value: field.Str, IsJSON: field.Type != gjson.String}
+		var value any = field.Str
+		if argument.IsJSON {
+			structured += len(field.Raw)
+		}
+		switch _, repeated := values[key.Str]; {
+		case field.Type == gjson.Null:
+			return true
+		case repeated:
+			err = fmt.Errorf("%.80q is given twice", key.Str)
+		case len(values) == maxArguments || structured > maxStructured:
+			err = fmt.Errorf("over the limit of %d arguments, or of %d MiB for those that are not strings", maxArguments, maxStructured>>20)
+		case argument.IsJSON:
+			// The module gets what was validated, written again: 5.0 becomes 5.
+			if err = json.Unmarshal([]byte(field.Raw), &value); err == nil {
+				argument.Value = toJSON(value)
+			}
+		}
+		values[key.Str], arguments = value, append(arguments, argument)
+		return err == nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := schema.Validate(values); err != nil {
+		return nil, errors.New(manifest.Violation(err))
+	}
+	return arguments, nil
+}
+
+func commandArguments(command *manifest.Command, input slash.Input) []wit.Argument {
+	arguments := []wit.Argument{{Name: "text", Value: input.Text}}
+	for name, values := range input.Flags {
+		if command.Flags[name] == manifest.ListFlag {
+			arguments = append(arguments, wit.Argument{Name: name, Value: toJSON(values), IsJSON: true})
+		} else {
+			arguments = append(arguments, wit.Argument{Name: name, Value: values[0]})
+		}
+	}
+	return arguments
+}
+
+func toJSON(value any) string {
+	text, _ := json.Marshal(value) // only JSON's own types come here
+	return string(text)
+}

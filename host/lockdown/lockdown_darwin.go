@@ -1,0 +1,18 @@
+package lockdown
+
+import "syscall"
+
+// Available reports no wall: macOS has no supported way for a process to raise one.
+func Available() Support { return Support{} }
+
+// Confine does nothing on macOS.
+func Confine(string, bool) error { return nil }
+
+// LimitMemory does nothing on macOS, whose limits ignore mapped memory.
+func LimitMemory(uint64) error { return nil }
+
+// Seal does nothing on macOS.
+func Seal(uint64) error { return nil }
+
+// ChildAttributes puts a worker in its own process group, out of a terminal's reach.
+func ChildAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }

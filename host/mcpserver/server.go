@@ -1,0 +1,128 @@
+// Package mcpserver offers a host's tools to an MCP client on stdio.
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"rockpool/host/dispatch"
+	"rockpool/host/manifest"
+	"rockpool/wit"
+)
+
+// The _meta keys by which a gateway says who is calling.
+const (
+	MetaAgent  = "rockpool/agent"
+	MetaSender = "rockpool/sender"
+)
+
+// Options configure a Server.
+type Options struct {
+	Version string
+	Agent   string
+	// Gateway trusts the client to name each call's agent and sender, and takes
+	// a tool name with a leading slash as a command.
+	Gateway bool
+}
+
+// Server is one client's view of a host.
+type Server struct {
+	host    *dispatch.Host
+	options Options
+	mcp     *mcp.Server
+	listed  map[string]manifest.Tool
+}
+
+// New lists tools from their manifests, so the handshake compiles nothing.
+func New(host *dispatch.Host, options Options) *Server {
+	s := &Server{host: host, options: options}
+	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "rockpool", Version: options.Version},
+		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}}})
+	// Calls to tools that are not listed come here too, to be refused with a reason and a record.
+	s.mcp.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			if call, ok := request.(*mcp.CallToolRequest); ok {
+				return s.call(ctx, call)
+			}
+			return next(ctx, method, request)
+		}
+	})
+	s.Refresh()
+	return s
+}
+
+// Refresh brings the tool list in step with the host, and tells the client if
+// that changed it. Call it from one goroutine at a time.
+func (s *Server) Refresh() {
+	tools := map[string]manifest.Tool{}
+	for _, tool := range s.host.Tools(s.options.Agent) {
+		tools[tool.Name] = tool
+		if !reflect.DeepEqual(s.listed[tool.Name], tool) {
+			s.mcp.AddTool(Describe(tool), s.call)
+		}
+		delete(s.listed, tool.Name)
+	}
+	s.mcp.RemoveTools(slices.Collect(maps.Keys(s.listed))...)
+	s.listed = tools
+}
+
+// Run serves until the input ends or ctx does.
+func (s *Server) Run(ctx context.Context, in io.Reader, out io.Writer) error {
+	// A script that pipes in requests wants its answers. A gateway that closes the pipe has gone.
+	grace := 10 * time.Second
+	if s.options.Gateway {
+		grace = 0
+	}
+	session, err := s.mcp.Connect(context.WithoutCancel(ctx), newStdio(ctx, in, out, grace), nil)
+	if err != nil {
+		return err
+	}
+	return session.Wait()
+}
+
+func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	params := request.Params
+	caller := dispatch.Caller{Via: "mcp", Agent: s.options.Agent}
+	if s.options.Gateway {
+		caller.Via = "openclaw"
+		caller.Agent, _ = params.Meta[MetaAgent].(string)
+	}
+	if !s.options.Gateway || !strings.HasPrefix(params.Name, "/") {
+		return Result(s.host.CallTool(ctx, caller, params.Name, params.Arguments)), nil
+	}
+	var arguments struct{ Text string }
+	caller.Sender = new(wit.Sender)
+	sender, _ := json.Marshal(params.Meta[MetaSender])
+	if json.Unmarshal(sender, caller.Sender) != nil || len(params.Arguments) > 0 && json.Unmarshal(params.Arguments, &arguments) != nil {
+		return Result(dispatch.Result{Text: []string{"the command's text or sender is malformed"}, Failed: true}), nil
+	}
+	return Result(s.host.RunCommand(ctx, caller, params.Name, arguments.Text)), nil
+}
+
+// Describe is a tool as MCP lists it.
+func Describe(tool manifest.Tool) *mcp.Tool {
+	return &mcp.Tool{
+		Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.InputSchema,
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, DestructiveHint: &tool.Destructive, OpenWorldHint: new(false)},
+	}
+}
+
+// Result is a call's answer as MCP sends it.
+func Result(result dispatch.Result) *mcp.CallToolResult {
+	answer := &mcp.CallToolResult{IsError: result.Failed}
+	for _, text := range result.Text {
+		answer.Content = append(answer.Content, &mcp.TextContent{Text: text})
+	}
+	if len(result.Data) > 0 {
+		answer.StructuredContent = result.Data
+	}
+	return answer
+}

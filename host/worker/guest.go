@@ -1,0 +1,179 @@
+package worker
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	extism "github.com/extism/go-sdk"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"rockpool/wit"
+)
+
+// guest carries messages between a module's stdio and the host, without reading them.
+type guest struct {
+	pipe   *Pipe
+	memory *budget
+	limit  int64
+	stdin  inbox
+	stdout outbox
+	stderr logbook
+}
+
+func (g *guest) hostFunctions() []extism.HostFunction {
+	var functions []extism.HostFunction
+	for i, name := range wit.Imports() {
+		function := extism.NewHostFunctionWithStack(name, func(context.Context, *extism.CurrentPlugin, []uint64) {
+			if err := errors.Join(g.flush(Kind(i)), g.fill()); err != nil {
+				panic(err) // wazero makes it a trap
+			}
+		}, nil, nil)
+		function.SetNamespace(wit.ImportModule)
+		functions = append(functions, function)
+	}
+	return functions
+}
+
+// flush sends what the guest wrote.
+func (g *guest) flush(kind Kind) error {
+	err := g.pipe.Send(kind, g.stdout.bytes)
+	g.stdout.bytes = recycle(g.stdout.bytes)
+	return err
+}
+
+// fill waits for the host's next message and offers it to the guest.
+func (g *guest) fill() (err error) {
+	_, g.stdin.message, err = g.pipe.Receive(recycle(g.stdin.message), wit.MaxMessage)
+	g.stdin.size = binary.LittleEndian.AppendUint32(nil, uint32(len(g.stdin.message)))
+	g.stdin.rest = g.stdin.message
+	return err
+}
+
+// serve answers calls until the host goes. After any failure the process
+// ends, because an instance that has trapped cannot be trusted to go on.
+func (g *guest) serve(ctx context.Context, compiled *extism.CompiledPlugin) error {
+	// Wazero's clock and random numbers are fake unless asked for. Nothing is mounted and there is no environment.
+	config := wazero.NewModuleConfig().WithStdin(&g.stdin).WithStdout(&g.stdout).WithStderr(&g.stderr).
+		WithSysWalltime().WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader)
+	plugin, err := g.instantiate(experimental.WithMemoryAllocator(ctx, g.memory), compiled, config)
+	if err != nil {
+		return g.explain(err)
+	}
+	if err := g.call(ctx, plugin, wit.ExportStart); err != nil {
+		return err
+	}
+	g.stdout.bytes = nil
+	time.AfterFunc(50*time.Millisecond, func() { // the first answer does not wait for this
+		debug.SetGCPercent(50)
+		debug.FreeOSMemory()
+	})
+	for g.fill() == nil {
+		if err := g.call(ctx, plugin, wit.ExportCall); err != nil {
+			return err
+		}
+		if err := g.flush(Return); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *guest) instantiate(ctx context.Context, compiled *extism.CompiledPlugin, config wazero.ModuleConfig) (plugin *extism.Plugin, err error) {
+	defer func() { // wazero panics when the first allocation is refused
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	return compiled.Instance(ctx, extism.PluginInstanceConfig{ModuleConfig: config})
+}
+
+func (g *guest) call(ctx context.Context, plugin *extism.Plugin, export string) error {
+	code, _, err := plugin.CallWithContext(ctx, export, nil)
+	// Extism reports no error for a bare return code or for exit(0).
+	if err == nil && (code != 0 || export == wit.ExportCall && len(g.stdout.bytes) == 0) {
+		err = errors.New("it exited or returned without an answer")
+	}
+	if g.stdout.overflowed {
+		err = fmt.Errorf("it sent a message over the limit of %d MiB", wit.MaxRead>>20)
+	} else if err != nil {
+		err = g.explain(err)
+	}
+	if len(g.stderr) > 0 {
+		_ = g.pipe.Send(Log, g.stderr)
+		g.stderr = g.stderr[:0]
+	}
+	return err
+}
+
+// explain names the cause of a trap in one line. A Go guest ends every panic
+// as "unreachable", with the reason on stderr, and trap text carries stack traces.
+func (g *guest) explain(err error) error {
+	if g.memory.exhausted {
+		return fmt.Errorf("it ran out of memory (limit %d MiB)", g.limit>>20)
+	}
+	cause := err.Error()
+	for line := range strings.Lines(string(g.stderr)) {
+		if strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
+			cause = line
+			break
+		}
+	}
+	cause, _, _ = strings.Cut(cause, "\n")
+	return errors.New(strings.TrimSuffix(cause, " (recovered by wazero)"))
+}
+
+// recycle keeps a buffer for the next message unless it has grown large.
+func recycle(buf []byte) []byte {
+	if cap(buf) > 1<<20 {
+		return nil
+	}
+	return buf[:0]
+}
+
+// inbox is the guest's stdin: a message's length, then the message.
+type inbox struct{ size, rest, message []byte }
+
+func (b *inbox) Read(p []byte) (int, error) {
+	source := &b.size
+	if len(b.size) == 0 {
+		source = &b.rest
+	}
+	if len(*source) == 0 && len(p) > 0 {
+		return 0, io.EOF
+	}
+	n := copy(p, *source)
+	*source = (*source)[n:]
+	return n, nil
+}
+
+// outbox is the guest's stdout.
+type outbox struct {
+	bytes      []byte
+	overflowed bool
+}
+
+func (b *outbox) Write(p []byte) (int, error) {
+	if len(b.bytes)+len(p) > wit.MaxMessage {
+		b.overflowed = true
+		panic(io.ErrShortWrite) // an error would let the guest carry on
+	}
+	b.bytes = append(b.bytes, p...)
+	return len(p), nil
+}
+
+// logbook is the guest's stderr. It keeps the start of each call's output.
+type logbook []byte
+
+func (l *logbook) Write(p []byte) (int, error) {
+	const limit = 16 << 10
+	*l = append(*l, p[:min(len(p), limit-len(*l))]...)
+	return len(p), nil
+}
