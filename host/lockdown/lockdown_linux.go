@@ -52,13 +52,13 @@ func statAt() string {
 // LimitMemory caps all that the process can write to, Wasm tables and native stacks included.
 func LimitMemory(bytes uint64) error {
 	var limit unix.Rlimit
-	if err := unix.Getrlimit(unix.RLIMIT_DATA, &limit); err != nil {
+	if err := unix.Prlimit(0, unix.RLIMIT_DATA, nil, &limit); err != nil {
 		return err
 	}
 	bytes = min(bytes, limit.Max)
 	return errors.Join(
-		unix.Setrlimit(unix.RLIMIT_DATA, &unix.Rlimit{Cur: bytes, Max: bytes}),
-		unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{})) // a core file would hold the user's notes
+		unix.Prlimit(0, unix.RLIMIT_DATA, &unix.Rlimit{Cur: bytes, Max: bytes}, nil),
+		unix.Prlimit(0, unix.RLIMIT_CORE, &unix.Rlimit{}, nil)) // a core file would hold the user's notes
 }
 
 // Seal leaves the process its open pipes, its memory and its own threads.

@@ -17,11 +17,17 @@ func (f Folder) Stat(path string) (*Entry, error) { return invoke(wit.Stat, f.at
 
 // ReadFile reads a whole file of at most wit.MaxRead bytes.
 func (f Folder) ReadFile(path string) ([]byte, error) {
+	chunk, err := f.ReadAll(path)
+	return chunk.Bytes, err
+}
+
+// ReadAll is ReadFile with the file's state at that moment.
+func (f Folder) ReadAll(path string) (wit.Chunk, error) {
 	chunk, err := f.Read(path, 0, wit.MaxRead)
 	if chunk.Entry.Size > wit.MaxRead {
-		return nil, wit.TooLarge.Errorf("%q is over %d MiB, too large to read at once", path, wit.MaxRead>>20)
+		return wit.Chunk{}, wit.TooLarge.Errorf("%q is over the limit of %d MiB for reading at once", path, wit.MaxRead>>20)
 	}
-	return chunk.Bytes, err
+	return chunk, err
 }
 
 // Read returns up to length bytes from offset, and the file's state at that moment.

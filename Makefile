@@ -1,0 +1,57 @@
+# `make` builds; README.md lists the other targets. Each installs what it needs under build/.
+export CGO_ENABLED := 0
+export PATH := $(CURDIR)/build/.tools/node/bin:$(CURDIR)/build/node/node_modules/.bin:$(PATH)
+
+GO_BUILD := go build -trimpath -ldflags='-s -w'
+MODULES  := $(patsubst modules/%/module.json,%,$(wildcard modules/*/module.json))
+WASM     := $(MODULES:%=dist/modules/%.wasm)
+sources   = $(shell find $(1) -type f ! -name '*_test.go' ! -path '*/testdata/*' ! -path '*/tests/*' ! -path 'host/shim/*')
+
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI   := build/.tools/bin/golangci-lint
+NODE_TOOLS := node-tools
+
+.PHONY: build demo test lint bench soak clean node-tools
+.DELETE_ON_ERROR:
+
+build: dist/rockpool $(WASM)
+
+dist/rockpool: go.mod go.sum $(wildcard *.go) $(call sources,host wit modules/sdk)
+	$(GO_BUILD) -o $@ ./host/cmd/rockpool
+	@touch $@
+
+LIBRARIES := $(filter-out $(MODULES:%=modules/%),$(wildcard modules/*))
+.SECONDEXPANSION:
+dist/modules/%.wasm: go.mod $$(call sources,modules/$$* $(LIBRARIES) wit host/author/build.go) | dist/rockpool
+	dist/rockpool module build modules/$* -o $@
+
+demo: build
+	@sh build/demo.sh
+
+node-tools:
+	@sh build/node-tools.sh
+
+# Tests run the built files, which Go's test cache cannot see. One package at a
+# time, because most of them start processes.
+test: build
+	@sh build/node-tools.sh --optional
+	go test -count=1 -p 1 -timeout 40m ./...
+
+lint: $(GOLANGCI) $(NODE_TOOLS) lint-js
+	go vet ./...
+	GOOS=wasip1 GOARCH=wasm go vet ./modules/... ./wit
+	GOOS=darwin GOARCH=arm64 go vet ./host/cmd/...
+	$(GOLANGCI) run ./...
+	GOOS=wasip1 GOARCH=wasm $(GOLANGCI) run --tests=false ./modules/... ./wit
+	jco types wit --quiet --out-dir dist/wit
+
+$(GOLANGCI):
+	GOBIN=$(CURDIR)/$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+bench: build $(NODE_TOOLS)
+	go run ./build/bench $(ARGS)
+
+clean:
+	rm -rf dist
+
+-include build/plugin.mk

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"rockpool/modules/sdk"
+	"rockpool/wit"
+)
+
+type editArgs struct {
+	Path       string
+	OldText    string `json:"old_text"`
+	NewText    string `json:"new_text"`
+	ReplaceAll bool   `json:"replace_all"`
+}
+
+type edited struct {
+	written
+	Replacements int `json:"replacements"`
+}
+
+func editFile(_ *sdk.Call, args editArgs) (sdk.Result, error) {
+	if err := notes.Lock(args.Path, false); err != nil {
+		return sdk.Result{}, err
+	}
+	chunk, err := notes.ReadAll(args.Path)
+	if err == nil {
+		err = errors.Join(checkText(args.Path, chunk.Bytes), checkContent([]byte(args.NewText)))
+	}
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	content, n, err := replace(chunk.Bytes, []byte(args.OldText), []byte(args.NewText), args.ReplaceAll)
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	// The lock keeps Rockpool's writers away, and the stamp catches any other.
+	entry, err := notes.Write(args.Path, wit.Replace, content, sdk.WriteOptions{Expect: chunk.Entry.Stamp})
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	return sdk.Textf("Made %s in %s.", count(n, "replacement"), entry.Path).With(edited{written{entry.Path, entry.Size}, n}), nil
+}
+
+var lf, crlf = []byte("\n"), []byte("\r\n")
+
+// replace changes only what old matches. Unless old has a CR itself, its LFs
+// match CRLFs too, and the new text takes the line ends of the place it goes to.
+func replace(content, old, replacement []byte, all bool) (result []byte, n int, err error) {
+	if len(old) == 0 {
+		return nil, 0, errors.New("old_text is empty; to add text at the end, use research_append_file")
+	}
+	view, forCRLF := content, replacement
+	if countByte(old, '\r') == 0 && countByte(content, '\r') > 0 {
+		view = bytes.ReplaceAll(content, crlf, lf)
+		forCRLF = bytes.ReplaceAll(bytes.ReplaceAll(replacement, crlf, lf), lf, crlf)
+	}
+	if n, err = countMatches(view, old, all); err != nil {
+		return nil, 0, err
+	}
+	size := len(content) + n*(len(forCRLF)-len(old))
+	if size > wit.MaxRead {
+		return nil, 0, fmt.Errorf("%s would make the file %d MiB, which is over the limit", count(n, "replacement"), size>>20)
+	}
+	result = make([]byte, 0, max(size, 0))
+	hasCRLF := len(view) < len(content)
+	lineEnd, at := -1, 0
+	for range n {
+		gap := bytes.Index(view, old)
+		view = view[gap+len(old):]
+		start, end := at+gap, at+gap+len(old)
+		text := replacement
+		if hasCRLF {
+			start = advance(content, at, gap)
+			end = advance(content, start, len(old))
+			if lineEnd < start {
+				lineEnd = nextLineEnd(content, start)
+			}
+			if endsWithCRLF(content, lineEnd) {
+				text = forCRLF
+			}
+		}
+		result, at = append(append(result, content[at:start]...), text...), end
+	}
+	return append(result, content[at:]...), n, nil
+}
+
+func countMatches(view, old []byte, all bool) (int, error) {
+	n := bytes.Count(view, old)
+	if n == 1 && !all && bytes.Contains(view[bytes.Index(view, old)+1:], old) {
+		n = 2 // they overlap, as "aa" does in "aaa"
+	}
+	switch {
+	case n == 0:
+		return 0, errors.New("old_text has 0 matches; read the file and copy the text exactly")
+	case n > 1 && !all:
+		return 0, fmt.Errorf("old_text has %d matches; include more of the text around it, or set replace_all to true", n)
+	}
+	return n, nil
+}
+
+// advance moves past n bytes, counting a CRLF as one.
+func advance(content []byte, at, n int) int {
+	for ; n > 0; n-- {
+		if content[at] == '\r' && at+1 < len(content) && content[at+1] == '\n' {
+			at++
+		}
+		at++
+	}
+	return at
+}
+
+func nextLineEnd(content []byte, from int) int {
+	if i := bytes.IndexByte(content[from:], '\n'); i >= 0 {
+		return from + i
+	}
+	return len(content)
+}
+
+// endsWithCRLF is asked only about a file that has CRLFs, so a last line with no end counts as one.
+func endsWithCRLF(content []byte, lineEnd int) bool {
+	return lineEnd == len(content) || lineEnd > 0 && content[lineEnd-1] == '\r'
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"rockpool/modules/sdk"
+	"rockpool/wit"
+)
+
+func trashFile(_ *sdk.Call, args pathArgs) (sdk.Result, error) {
+	version, err := organize.Trash(args.Path)
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	return sdk.Textf("Put %s in the trash. To bring it back, call research_restore_file with version %s.", args.Path, version.ID).
+		With(map[string]any{"path": args.Path, "version": version.ID}), nil
+}
+
+type restoreArgs struct{ Path, Version string }
+
+func restoreFile(_ *sdk.Call, args restoreArgs) (sdk.Result, error) {
+	if args.Version == "" {
+		return listVersions(args.Path)
+	}
+	entry, err := notes.Restore(args.Path, args.Version)
+	if err != nil {
+		return sdk.Result{}, advise(err, wit.NotFound, "leave version out to list them")
+	}
+	return sdk.Textf("Restored %s (%s) from version %s.", entry.Path, count(int(entry.Size), "byte"), args.Version).
+		With(written{entry.Path, entry.Size}), nil
+}
+
+type savedVersion struct {
+	ID     string     `json:"id"`
+	Reason wit.Reason `json:"reason"`
+	Size   int64      `json:"size"`
+	Saved  string     `json:"saved"`
+}
+
+func listVersions(path string) (sdk.Result, error) {
+	versions, err := notes.Versions(path)
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	var text strings.Builder
+	if len(versions) == 0 {
+		fmt.Fprintf(&text, "%s has no saved versions.", path)
+	} else {
+		fmt.Fprintf(&text, "Saved versions of %s, newest first:", path)
+	}
+	saved := []savedVersion{}
+	for _, v := range versions {
+		saved = append(saved, savedVersion{v.ID, v.Reason, v.Size, timestamp(v.SavedMs)})
+		fmt.Fprintf(&text, "\n%s (%d B, %s %s)", v.ID, v.Size, v.Reason, timestamp(v.SavedMs))
+	}
+	return sdk.Result{Text: []string{text.String()}, Data: map[string]any{"path": path, "versions": saved}}, nil
+}

@@ -1,0 +1,50 @@
+// The notes module gives an agent a small file API for research notes, so that
+// it needs no shell. The host enforces the root, extensions and blocked folders.
+package main
+
+import (
+	"fmt"
+
+	"rockpool/modules/sdk"
+	"rockpool/wit"
+)
+
+// The grants. The second exists only with the organize setting.
+const (
+	notes    = sdk.Folder("notes")
+	organize = sdk.Folder("organize")
+)
+
+// pageChars keeps a default page, with its envelope, under the 16,000
+// characters at which OpenClaw silently cuts a result for small models.
+const pageChars = 12000
+
+func init() {
+	sdk.Tool("research_read_file", readFile)
+	sdk.Tool("research_write_file", writeFile)
+	sdk.Tool("research_append_file", appendFile)
+	sdk.Tool("research_edit_file", editFile)
+	sdk.Tool("research_list_dir", listDir)
+	sdk.Tool("research_mkdir", mkdir)
+	sdk.Tool("research_stat", stat)
+	sdk.Tool("research_restore_file", restoreFile)
+	sdk.Tool("research_move", move)
+	sdk.Tool("research_trash_file", trashFile)
+}
+
+func main() {}
+
+// advise adds the way out to a host's error of the given code.
+func advise(err error, code wit.Code, advice string) error {
+	if code.Is(err) {
+		return fmt.Errorf("%w; %s", err, advice)
+	}
+	return err
+}
+
+func count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"rockpool/modules/sdk"
+	"rockpool/wit"
+)
+
+type pathArgs struct{ Path string }
+
+func stat(_ *sdk.Call, args pathArgs) (sdk.Result, error) {
+	entry, err := notes.Stat(args.Path)
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	if entry == nil {
+		name := cmp.Or(args.Path, ".")
+		return sdk.Textf("%s does not exist.", oneLine(name)).With(map[string]any{"path": name, "exists": false}), nil
+	}
+	name, mtime := cmp.Or(entry.Path, "."), timestamp(entry.ModifiedMs)
+	data := map[string]any{"path": name, "exists": true, "kind": kind(*entry), "size": entry.Size, "mtime": mtime, "extension": ""}
+	if entry.IsFolder {
+		return sdk.Textf("%s is a folder, modified %s.", oneLine(name), mtime).With(data), nil
+	}
+	data["extension"] = strings.ToLower(path.Ext(name))
+	return sdk.Textf("%s is a file of %s, modified %s.", oneLine(name), count(int(entry.Size), "byte"), mtime).With(data), nil
+}
+
+type mkdirArgs struct {
+	Path    string
+	Parents bool
+}
+
+func mkdir(_ *sdk.Call, args mkdirArgs) (sdk.Result, error) {
+	entry, err := notes.Mkdir(args.Path, args.Parents)
+	if err != nil && !args.Parents {
+		err = advise(err, wit.NotFound, "set parents to true")
+	}
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	name := cmp.Or(entry.Path, ".")
+	return sdk.Textf("The folder %s is ready.", name).With(map[string]any{"path": name}), nil
+}
+
+type moveArgs struct {
+	From, To      string
+	CreateParents bool `json:"create_parents"`
+}
+
+func move(_ *sdk.Call, args moveArgs) (sdk.Result, error) {
+	entry, err := organize.Move(args.From, args.To, args.CreateParents)
+	if source, _ := notes.Stat(args.From); err != nil && source != nil && !args.CreateParents {
+		err = advise(err, wit.NotFound, setCreateParents)
+	}
+	if err != nil {
+		return sdk.Result{}, advise(err, wit.Exists, "a move never overwrites, so choose another name")
+	}
+	return sdk.Textf("Moved %s to %s.", args.From, entry.Path).With(map[string]any{"from": args.From, "path": entry.Path}), nil
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math/bits"
+	"unicode/utf8"
+)
+
+// checkText refuses what is not UTF-8 text, and says what it is instead.
+func checkText(path string, content []byte) error {
+	switch {
+	case bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff")):
+		return fmt.Errorf("%q is UTF-16 text; save it as UTF-8", path)
+	case countByte(content, 0) > 0:
+		return fmt.Errorf("%q has NUL bytes, so it is binary or UTF-16; only UTF-8 text is handled", path)
+	case !utf8.Valid(content):
+		return fmt.Errorf("%q is not UTF-8: it is binary, or in an older encoding such as Windows-1252; save it as UTF-8", path)
+	}
+	return nil
+}
+
+// countByte is bytes.Count eight bytes at a time. Go has no fast one for Wasm.
+func countByte(content []byte, c byte) (n int) {
+	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	for ; len(content) >= 8; content = content[8:] {
+		x := binary.LittleEndian.Uint64(content) ^ ones*uint64(c)
+		n += bits.OnesCount64(^((x&low + low) | x | low))
+	}
+	for _, b := range content {
+		if b == c {
+			n++
+		}
+	}
+	return n
+}
+
+// afterLines returns the offset after n line ends, or else the end and how many were lacking.
+func afterLines(content []byte, n int) (offset, lacking int) {
+	const block = 4096
+	for n > 0 && offset < len(content) {
+		part := content[offset:min(offset+block, len(content))]
+		if here := countByte(part, '\n'); here < n {
+			offset, n = offset+len(part), n-here
+			continue
+		}
+		for ; n > 0; n-- {
+			offset += bytes.IndexByte(content[offset:], '\n') + 1
+		}
+	}
+	return offset, n
+}
+
+// charStart moves an offset back to the start of its character.
+func charStart(content []byte, offset int) int {
+	for back := 1; back < utf8.UTFMax && offset > 0 && offset < len(content) && !utf8.RuneStart(content[offset]); back++ {
+		offset--
+	}
+	return offset
+}
+
+// fitEscaped returns how many bytes take at most limit characters inside a
+// JSON string, which is how OpenClaw's Tool Search shows a result.
+func fitEscaped(content []byte, limit int) int {
+	if len(content)*len(`\u0000`) <= limit {
+		return len(content)
+	}
+	for i, c := range content {
+		switch limit--; {
+		case c > '"' && c != '\\':
+		case c == '\n' || c == '"' || c == '\\' || c == '\r' || c == '\t':
+			limit--
+		case c < ' ':
+			limit -= len(`u0000`)
+		}
+		if limit < 0 {
+			return i
+		}
+	}
+	return len(content)
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"errors"
+	"unsafe"
+
+	"rockpool/modules/sdk"
+	"rockpool/wit"
+)
+
+const setCreateParents = "set create_parents to true, or make it first"
+
+type writeArgs struct {
+	Path          string
+	Content       string
+	CreateParents bool `json:"create_parents"`
+	Overwrite     bool
+}
+
+type written struct {
+	Path string `json:"path"`
+	Size int64  `json:"size"`
+}
+
+func writeFile(_ *sdk.Call, args writeArgs) (sdk.Result, error) {
+	mode := wit.Create
+	if args.Overwrite {
+		mode = wit.Replace
+	}
+	entry, err := write(args, mode)
+	if err != nil {
+		return sdk.Result{}, advise(err, wit.Exists, "edit it, append to it, or set overwrite to true")
+	}
+	return sdk.Textf("Wrote %s (%s).", entry.Path, count(int(entry.Size), "byte")).With(written{entry.Path, entry.Size}), nil
+}
+
+// knownText is the stamp of the file last appended to, which need not be checked again.
+var knownText uint64
+
+func appendFile(_ *sdk.Call, args writeArgs) (sdk.Result, error) {
+	if err := checkAppendable(args.Path); err != nil && !wit.NotFound.Is(err) {
+		return sdk.Result{}, err
+	}
+	entry, err := write(args, wit.Append)
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	knownText = entry.Stamp
+	return sdk.Textf("Added %s to %s (now %s).", count(len(args.Content), "byte"), entry.Path, count(int(entry.Size), "byte")).
+		With(written{entry.Path, entry.Size}), nil
+}
+
+// checkAppendable keeps UTF-8 out of a file in another encoding.
+func checkAppendable(path string) error {
+	if err := notes.Lock(path, false); err != nil {
+		return err
+	}
+	entry, err := notes.Stat(path)
+	if err != nil || entry == nil || entry.Stamp == knownText {
+		return err
+	}
+	content, err := notes.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return checkText(path, content)
+}
+
+func write(args writeArgs, mode wit.WriteMode) (sdk.Entry, error) {
+	content := unsafe.Slice(unsafe.StringData(args.Content), len(args.Content)) // only read
+	if err := checkContent(content); err != nil {
+		return sdk.Entry{}, err
+	}
+	entry, err := notes.Write(args.Path, mode, content, sdk.WriteOptions{Parents: args.CreateParents})
+	if !args.CreateParents {
+		err = advise(err, wit.NotFound, setCreateParents)
+	}
+	return entry, err
+}
+
+func checkContent(content []byte) error {
+	if countByte(content, 0) > 0 {
+		return errors.New("the text has a NUL character, which would make the note unreadable")
+	}
+	return nil
+}
