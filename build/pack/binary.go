@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"rockpool/host/author"
+)
+
+const thisPlatform = runtime.GOOS + "-" + runtime.GOARCH
+
+// buildOnce makes dir appear whole or not at all. The shim takes its presence for a finished build,
+// and a gateway and a command may be building at the same time.
+func buildOnce(ctx context.Context, dir string) error {
+	draft := dir + "." + rand.Text()
+	defer os.RemoveAll(draft)
+	if err := buildBinary(ctx, draft, thisPlatform); err != nil {
+		return err
+	}
+	if err := os.Rename(draft, dir); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+// buildBinary builds the host into dir, with the standard modules where it looks for them.
+func buildBinary(ctx context.Context, dir, platform string) error {
+	goos, goarch, _ := strings.Cut(platform, "-")
+	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(dir, "rockpool"), "./host/cmd/rockpool")
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
+	cmd.Stderr = os.Stderr
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("building the host for %s: %w", platform, err)
+	}
+	modules, err := standardModules()
+	if err != nil {
+		return err
+	}
+	for _, m := range modules {
+		if _, err := author.Build(ctx, filepath.Join("modules", m.Name), filepath.Join(dir, "modules", m.Name+".wasm")); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"rockpool/build/testkit"
+	"rockpool/host/cli"
+	"rockpool/host/openclaw"
+)
+
+func read(t *testing.T, parts ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(parts...))
+	require.NoError(t, err)
+	return string(data)
+}
+
+func TestCommittedFilesMatchTheModules(t *testing.T) {
+	t.Chdir(testkit.Root())
+	fresh := t.TempDir()
+	require.NoError(t, generate(fresh))
+	for _, name := range []string{openclaw.ManifestFile, openclaw.CatalogFile} {
+		assert.Equal(t, read(t, fresh, name), read(t, name), "%s is out of date; run `make generate`", name)
+	}
+}
+
+func TestPackageHasTheHostsVersion(t *testing.T) {
+	assert.Equal(t, cli.Version, gjson.Get(read(t, testkit.Root(), "package.json"), "version").String())
+}
+
+func TestEverySettingHasALabelAndHelp(t *testing.T) {
+	t.Chdir(testkit.Root())
+	modules, err := standardModules()
+	require.NoError(t, err)
+	for _, m := range modules {
+		for name, setting := range m.Settings {
+			assert.NotEmpty(t, setting.Title, "%s.%s needs a title", m.Name, name)
+			assert.NotEmpty(t, setting.Description, "%s.%s needs a description", m.Name, name)
+		}
+	}
+}

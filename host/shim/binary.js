@@ -1,0 +1,88 @@
+// Finds the rockpool binary. A package holds one; an install from git holds the source, and OpenClaw
+// runs no install scripts, so there it is built on first use.
+import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { glob, readFile, readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { shared } from "./shared.js";
+
+/** @import { Setup } from "./setup.js" */
+
+const PLATFORM = `${process.platform}-${process.arch === "x64" ? "amd64" : process.arch}`;
+const SOURCES = ["go.{mod,sum}", "{host,modules,wit}/**/*.*"];
+const GO_ENV = { CGO_ENABLED: "0", GOWORK: "off" };
+const BACKGROUND_LIMIT_MS = 20 * 60_000;
+
+const NO_GO =
+  "Rockpool was installed from source and needs Go 1.26 or later to build itself, but there is no `go` on PATH. " +
+  "Run `openclaw rockpool warm` in a terminal that has Go, or install Rockpool from a .tgz package, which needs none.";
+
+/**
+ * @param {Setup} setup
+ * @param {(message: string) => void} say Tells the owner about a build.
+ */
+export async function findBinary({ root, stateDir }, say) {
+  const packaged = join(root, "bin", PLATFORM, "rockpool");
+  if (existsSync(packaged)) return packaged;
+  if (!existsSync(join(root, "go.mod"))) {
+    throw new Error(`This Rockpool package is for another kind of machine. Install the one whose name ends in ${PLATFORM}.tgz.`);
+  }
+
+  const builds = join(stateDir, "builds");
+  const digest = await digestSources(root);
+  const folder = join(builds, digest);
+  if (!existsSync(folder)) {
+    if (!shared.builds.has(folder)) {
+      say("Building Rockpool with Go. This happens once and takes a few minutes.");
+      shared.builds.set(folder, build(root, builds, digest).finally(() => shared.builds.delete(folder)));
+    }
+    await shared.builds.get(folder);
+  }
+  return join(folder, "rockpool");
+}
+
+/** @param {string} root */
+async function digestSources(root) {
+  const entries = await Array.fromAsync(glob(SOURCES, { cwd: root, withFileTypes: true, exclude: ({ name }) => name === "shim" }));
+  const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+  const hash = createHash("sha256");
+  for (const file of files.toSorted()) hash.update(await readFile(file)); // oxlint-disable-line no-await-in-loop -- one open file at a time
+  return hash.digest("hex").slice(0, 16);
+}
+
+/**
+ * @param {string} root
+ * @param {string} builds
+ * @param {string} digest
+ */
+async function build(root, builds, digest) {
+  try {
+    await runInBackground("go", ["run", "-trimpath", "./build/pack", "binary", join(builds, digest)], root, GO_ENV);
+  } catch (error) {
+    const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+    const why = code === "ENOENT" ? NO_GO : `Rockpool could not build itself: ${message.replaceAll(`${root}/`, "")}`;
+    throw new Error(why, { cause: error });
+  }
+  const older = (await readdir(builds)).filter((name) => !name.startsWith(digest));
+  await Promise.all(older.map((name) => rm(join(builds, name), { recursive: true, force: true })));
+}
+
+/**
+ * Runs a program to its end. If the gateway stops first, that ends the program and its children.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {string} cwd
+ * @param {Record<string, string>} env
+ */
+export async function runInBackground(program, args, cwd, env) {
+  const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, stdio: ["ignore", "ignore", "pipe"], detached: true });
+  const signal = AbortSignal.any([shared.background.signal, AbortSignal.timeout(BACKGROUND_LIMIT_MS)]);
+  const end = () => child.pid && child.exitCode === null && child.signalCode === null && process.kill(-child.pid, "SIGKILL");
+  signal.addEventListener("abort", end);
+  let said = "";
+  child.stderr.setEncoding("utf8").on("data", (text) => (said = (said + text).slice(-1000)));
+  const [code] = await once(child, "close").finally(() => signal.removeEventListener("abort", end));
+  if (code !== 0) throw new Error(signal.aborted ? "it was stopped before it finished" : said.trim());
+}

@@ -1,0 +1,64 @@
+// What the modules offer under the owner's settings. The host enforces the same rules on each call.
+import { readFileSync } from "node:fs";
+
+/**
+ * A manifest value: written out, or "$name" for one of the module's settings.
+ * @template T
+ * @typedef {T | `$${string}`} Value
+ */
+
+/**
+ * @typedef {object} Tool
+ * @property {string} name
+ * @property {string} [title]
+ * @property {string} description
+ * @property {object} inputSchema
+ * @property {boolean} [optional]
+ * @property {Value<boolean>} [when]
+ * @property {Value<string[]>} [agents]
+ */
+
+/** @typedef {{name: string, description: string, open?: Value<string[]>}} Command */
+/** @typedef {{name: string, defaults: Record<string, unknown>, tools?: Tool[], commands?: Command[]}} Module */
+/** @typedef {Tool & {shownTo: (agent: string | undefined) => boolean}} OfferedTool */
+/** @typedef {Command & {isOpen: boolean}} OfferedCommand */
+
+/** @type {Module[]} */
+export const modules = JSON.parse(readFileSync(new URL("catalog.json", import.meta.url), "utf8"));
+
+/** @param {Record<string, unknown>} config */
+export function offered(config) {
+  /** @type {OfferedTool[]} */
+  const tools = [];
+  /** @type {OfferedCommand[]} */
+  const commands = [];
+  for (const module of modules) {
+    const settings = { ...module.defaults, .../** @type {object | undefined} */ (config[module.name]) };
+    if (settings.enabled === false) continue;
+    for (const tool of module.tools ?? []) {
+      if (resolve(tool.when ?? true, settings) !== true) continue;
+      const agents = resolve(tool.agents, settings);
+      tools.push({ ...tool, shownTo: (agent) => tool.agents === undefined || lists(agents, agent) });
+    }
+    for (const command of module.commands ?? []) {
+      commands.push({ ...command, isOpen: lists(resolve(command.open, settings), command.name) });
+    }
+  }
+  return { tools, commands };
+}
+
+/**
+ * @param {unknown} value
+ * @param {Record<string, unknown>} settings
+ */
+function resolve(value, settings) {
+  return typeof value === "string" ? settings[value.slice(1)] : value;
+}
+
+/**
+ * @param {unknown} list
+ * @param {string | undefined} name
+ */
+function lists(list, name) {
+  return Array.isArray(list) && list.includes(name);
+}

@@ -1,0 +1,50 @@
+// `openclaw rockpool …`: the binary, with the gateway's settings and this terminal.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { findBinary } from "./binary.js";
+import { setupOf } from "./setup.js";
+
+/** @import { Api } from "./index.js" */
+
+const DESCRIPTOR = {
+  name: "rockpool",
+  description: "Run and manage Rockpool's modules",
+  hasSubcommands: true,
+  // Keeps OpenClaw's banner and warnings out of the binary's output.
+  machineOutput: () => true,
+};
+
+/** @param {Api} api */
+export function registerCli(api) {
+  api.registerCli(
+    ({ program }) => {
+      program
+        .command(DESCRIPTOR.name)
+        .description(DESCRIPTOR.description)
+        .helpOption(false)
+        .allowUnknownOption()
+        .passThroughOptions()
+        .argument("[args...]")
+        .action(async (/** @type {string[]} */ args) => {
+          process.exitCode = await run(api, args).catch((error) => {
+            console.error(`rockpool: ${error.message}`);
+            return 1;
+          });
+        });
+    },
+    { descriptors: [DESCRIPTOR] },
+  );
+}
+
+/**
+ * @param {Api} api
+ * @param {string[]} args
+ * @returns {Promise<number>} The exit code.
+ */
+async function run(api, args) {
+  const setup = setupOf(api);
+  const binary = await findBinary(setup, console.error);
+  const env = { ...process.env, ...setup.env, ROCKPOOL_OPENCLAW: JSON.stringify(process.argv.slice(0, 2)) };
+  const [code] = await once(spawn(binary, args, { env, stdio: "inherit" }), "exit");
+  return code ?? 1;
+}

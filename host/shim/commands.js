@@ -1,0 +1,81 @@
+// Slash commands: forwards the text as it was typed, and who typed it.
+import { shared } from "./shared.js";
+import { textOf } from "./tools.js";
+
+/** @import { PluginCommandContext } from "openclaw/plugin-sdk/plugin-entry" */
+/** @import { Api } from "./index.js" */
+/** @import { OfferedCommand } from "./catalog.js" */
+/** @import { Host } from "./host.js" */
+
+// "/name", "/name:" or "/name@bot", and the space after it.
+const COMMAND_NAME = /^\s*\/\s*([\w-]+)(?:@\w+)?(?:[ \t]*:)?\s*/;
+
+/**
+ * @param {Api} api
+ * @param {Host} host
+ * @param {OfferedCommand[]} commands
+ */
+export function registerCommands(api, host, commands) {
+  for (const { name, description, isOpen } of commands) {
+    api.registerCommand({
+      name,
+      description,
+      acceptsArgs: true,
+      requireAuth: !isOpen,
+      handler: async (context) => {
+        const sender = {
+          authorized: context.isAuthorizedSender,
+          channel: context.channel,
+          from: context.from ?? context.senderId,
+          conversationId: context.to,
+        };
+        const result = await host.call({
+          name: `/${name}`,
+          arguments: { text: typedText(context) },
+          _meta: { "rockpool/agent": context.agentId, "rockpool/sender": sender },
+        });
+        return { text: textOf(result), isError: result.isError };
+      },
+    });
+  }
+  if (commands.length > 0) keepTypedText(api, new Set(commands.map(({ name }) => name)));
+}
+
+/**
+ * Before a handler sees a command, OpenClaw drops the blank lines and the indent that follow its
+ * first line. This hook sees it earlier. It keeps nothing but Rockpool's own commands, briefly.
+ * @param {Api} api
+ * @param {Set<string>} names
+ */
+function keepTypedText(api, names) {
+  api.on("before_dispatch", ({ content, sessionKey }) => {
+    const name = COMMAND_NAME.exec(content)?.[1].toLowerCase().replaceAll("_", "-");
+    if (!name || !names.has(name)) return;
+    const typed = { sessionKey, text: afterName(content) };
+    shared.typed.add(typed);
+    setTimeout(() => shared.typed.delete(typed), 10_000).unref();
+  });
+}
+
+/** @param {PluginCommandContext} context */
+function typedText({ commandBody, sessionKey }) {
+  // `args` holds the same, cut at 4,096 characters.
+  const text = afterName(commandBody);
+  for (const typed of shared.typed) {
+    if (typed.sessionKey === sessionKey && withoutSpace(typed.text) === withoutSpace(text)) {
+      shared.typed.delete(typed);
+      return typed.text;
+    }
+  }
+  return text;
+}
+
+/** @param {string} message */
+function afterName(message) {
+  return message.replace(COMMAND_NAME, "").trimEnd();
+}
+
+/** @param {string} text */
+function withoutSpace(text) {
+  return text.replaceAll(/\s/g, "");
+}

@@ -1,0 +1,146 @@
+// An MCP client for one `rockpool serve` process: one JSON message a line.
+import { spawn } from "node:child_process";
+
+/** @import { Socket } from "node:net" */
+/** @typedef {{content: {type: "text", text: string}[], structuredContent?: object, isError?: boolean}} Result */
+
+const HELLO = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "rockpool-shim", version: "1" } };
+const NEWLINE = 10;
+
+/**
+ * @param {string} text
+ * @returns {Result}
+ */
+export function failure(text) {
+  return { content: [{ type: "text", text }], isError: true };
+}
+
+export class Connection {
+  /** Whether it takes new calls. */
+  open = true;
+
+  #child;
+  #greeting;
+  #greeted = false;
+  #calls = 0;
+  #lastId = 0;
+  /** @type {Map<number, (result: Result) => void>} */
+  #waiting = new Map();
+  /** @type {Buffer[]} */
+  #partialLine = [];
+  #lastWords = "";
+  /** @type {Result | undefined} */
+  #ending;
+
+  /**
+   * @param {string} binary
+   * @param {Record<string, string>} env
+   * @param {(text: string) => void} warn Takes what the host writes to its standard error.
+   */
+  constructor(binary, env, warn) {
+    this.#child = spawn(binary, ["serve", "--gateway"], { env: { ...process.env, ...env } });
+    this.#child.on("error", (/** @type {NodeJS.ErrnoException} */ { code }) => {
+      this.#lastWords = `its program cannot be run (${code}); install the plugin again`;
+    });
+    this.#child.on("exit", () => (this.open = false));
+    this.#child.on("close", () => this.#ended());
+    this.#child.stdin.on("error", () => {}); // A broken pipe ends in "close" too.
+    this.#child.stdout.on("data", (chunk) => this.#read(chunk));
+    this.#child.stderr.setEncoding("utf8").on("data", (text) => {
+      this.#lastWords = (this.#lastWords + text).slice(-1000);
+      warn(text.trimEnd());
+    });
+    this.#greeting = this.#request("initialize", HELLO).then((reply) => {
+      if (reply.isError) return this.close();
+      this.#greeted = true;
+      return this.#send({ method: "notifications/initialized" });
+    });
+  }
+
+  /**
+   * @param {object} params
+   * @param {AbortSignal} [signal]
+   */
+  async call(params, signal) {
+    if (this.#calls++ === 0) this.#keepNodeAlive(true);
+    try {
+      if (!this.#greeted) await this.#greeting;
+      if (signal?.aborted) return failure("The call was cancelled before it began.");
+      return this.#ending ?? (await this.#request("tools/call", params, signal));
+    } finally {
+      if (--this.#calls === 0) this.#keepNodeAlive(false);
+      if (!this.open) this.close();
+    }
+  }
+
+  /** Lets the calls in flight finish. The host then exits, as it does whenever its input ends. */
+  close() {
+    this.open = false;
+    if (this.#calls === 0) this.#child.stdin.end();
+  }
+
+  /**
+   * @param {string} method
+   * @param {object} params
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<Result>}
+   */
+  #request(method, params, signal) {
+    const id = ++this.#lastId;
+    return new Promise((resolve) => {
+      this.#send({ id, method, params });
+      const cancel = () => {
+        this.#send({ method: "notifications/cancelled", params: { requestId: id } });
+        settle(failure("The call was cancelled. It may have taken effect already."));
+      };
+      const settle = (/** @type {Result} */ result) => {
+        this.#waiting.delete(id);
+        signal?.removeEventListener("abort", cancel);
+        resolve(result);
+      };
+      this.#waiting.set(id, settle);
+      signal?.addEventListener("abort", cancel);
+    });
+  }
+
+  /** @param {object} message */
+  #send(message) {
+    this.#child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  }
+
+  /**
+   * node:readline would also split at U+2028, which JSON allows inside a string.
+   * @param {Buffer} chunk
+   */
+  #read(chunk) {
+    for (let end; (end = chunk.indexOf(NEWLINE)) >= 0; chunk = chunk.subarray(end + 1)) {
+      const line = Buffer.concat([...this.#partialLine.splice(0), chunk.subarray(0, end)]).toString();
+      try {
+        const { id, method, result, error } = JSON.parse(line);
+        if (!method) this.#waiting.get(id)?.(error ? failure(error.message) : result);
+      } catch {
+        this.#child.kill("SIGKILL"); // Thrown from here, the error would end the gateway.
+      }
+    }
+    if (chunk.length > 0) this.#partialLine.push(chunk);
+  }
+
+  #ended() {
+    this.open = false;
+    this.#ending = failure(
+      this.#greeted
+        ? "Rockpool's host ended during this call: outcome unknown. Check whether the call took effect before you repeat it."
+        : `Rockpool could not start: ${this.#lastWords.trim() || "its host ended at once"}`,
+    );
+    for (const settle of this.#waiting.values()) settle(this.#ending);
+  }
+
+  /**
+   * An idle host must not keep an OpenClaw command from exiting.
+   * @param {boolean} keep
+   */
+  #keepNodeAlive(keep) {
+    const pipes = /** @type {Socket[]} */ (/** @type {unknown} */ (this.#child.stdio));
+    for (const handle of [this.#child, ...pipes]) handle[keep ? "ref" : "unref"]();
+  }
+}

@@ -1,0 +1,73 @@
+// One host process for the whole gateway: started on first use, and again after it has ended.
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { findBinary, runInBackground } from "./binary.js";
+import { modules } from "./catalog.js";
+import { Connection, failure } from "./connection.js";
+import { setupOf } from "./setup.js";
+import { shared } from "./shared.js";
+
+/** @import { Api } from "./index.js" */
+/** @import { Result } from "./connection.js" */
+/** @typedef {ReturnType<typeof hostOf>} Host */
+
+/** @param {Api} api */
+export function hostOf(api) {
+  const setup = setupOf(api);
+  const { logger } = api;
+  /** @type {Promise<{binary: string, key: string}> | undefined} */
+  let found;
+
+  function find() {
+    found ??= findBinary(setup, (message) => logger.info(message)).then(
+      (binary) => ({ binary, key: JSON.stringify([binary, statSync(binary).ctimeMs, setup.env, modules]) }),
+      (error) => {
+        found = undefined; // The owner may install Go before the next call.
+        throw error;
+      },
+    );
+    return found;
+  }
+
+  async function connect() {
+    const { binary, key } = await find();
+    if (shared.host?.key !== key || !shared.host.connection.open) {
+      shared.host?.connection.close();
+      shared.host = { key, connection: new Connection(binary, setup.env, (line) => logger.warn(line)) };
+    }
+    return shared.host.connection;
+  }
+
+  async function warm() {
+    const { binary } = await find();
+    const installed = statSync(binary).ctimeMs;
+    const compiled = modules.map(({ name }) => statSync(join(setup.stateDir, "compiled", name), { throwIfNoEntry: false }));
+    if (compiled.some((folder) => !folder || folder.mtimeMs < installed)) await runInBackground(binary, ["warm"], setup.root, setup.env);
+  }
+
+  return {
+    /**
+     * Makes one call. Whatever goes wrong comes back as a failed result.
+     * @param {object} params Those of MCP's tools/call.
+     * @param {AbortSignal} [signal]
+     * @returns {Promise<Result>}
+     */
+    call: (params, signal) =>
+      connect().then(
+        (connection) => connection.call(params, signal),
+        (error) => failure(error.message),
+      ),
+
+    /** Builds and compiles what the first call would otherwise wait for. OpenClaw does not wait. */
+    warm() {
+      const { signal } = shared.background;
+      warm().catch((error) => signal.aborted || logger.warn(error.message));
+    },
+
+    stop() {
+      shared.background.abort();
+      shared.background = new AbortController();
+      shared.host?.connection.close();
+    },
+  };
+}

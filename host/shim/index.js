@@ -1,0 +1,26 @@
+// The plugin's entry. OpenClaw evaluates it several times in one process and needs registration to
+// be synchronous, so this only reads generated JSON. Everything else happens in the host.
+import { offered } from "./catalog.js";
+import { registerCli } from "./cli.js";
+import { registerCommands } from "./commands.js";
+import { hostOf } from "./host.js";
+import { registerTools } from "./tools.js";
+
+/** @typedef {import("openclaw/plugin-sdk/plugin-entry").OpenClawPluginApi} Api */
+
+export default {
+  id: "rockpool",
+  name: "Rockpool",
+
+  /** @param {Api} api */
+  register(api) {
+    registerCli(api);
+    if (api.registrationMode === "cli-metadata") return;
+
+    const host = hostOf(api);
+    const { tools, commands } = offered(api.pluginConfig ?? {});
+    registerTools(api, host, tools);
+    registerCommands(api, host, commands);
+    api.registerService({ id: "rockpool", start: host.warm, stop: host.stop });
+  },
+};

@@ -1,0 +1,19 @@
+// The state that all copies of the shim in one process have in common.
+
+/**
+ * @typedef {object} Shared
+ * @property {{key: string, connection: import("./connection.js").Connection}} [host] The running host, and what it was started with.
+ * @property {Map<string, Promise<void>>} builds The builds under way, by their folder.
+ * @property {AbortController} background Ends those builds and the warm-up.
+ * @property {Set<{sessionKey?: string, text: string}>} typed Commands on their way to a handler.
+ */
+
+// A copy from before an update may still be loaded, so change this name when the shape changes.
+const KEY = Symbol.for("rockpool.shim.1");
+
+/** @type {Shared} */
+export const shared = (/** @type {Record<symbol, Shared>} */ (globalThis)[KEY] ??= {
+  builds: new Map(),
+  background: new AbortController(),
+  typed: new Set(),
+});
