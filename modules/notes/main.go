@@ -9,10 +9,11 @@ import (
 	"rockpool/wit"
 )
 
-// The grants. The second exists only with the organize setting.
+// The grants. Organize exists only when that setting is on.
 const (
 	notes    = sdk.Folder("notes")
 	organize = sdk.Folder("organize")
+	cache    = sdk.Folder("index")
 )
 
 // pageChars keeps a default page, with its envelope, under the 16,000
@@ -24,6 +25,7 @@ func init() {
 	sdk.Tool("research_write_file", writeFile)
 	sdk.Tool("research_append_file", appendFile)
 	sdk.Tool("research_edit_file", editFile)
+	sdk.Tool("research_search", searchNotes)
 	sdk.Tool("research_list_dir", listDir)
 	sdk.Tool("research_mkdir", mkdir)
 	sdk.Tool("research_stat", stat)

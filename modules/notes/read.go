@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"unicode/utf8"
-	"unsafe"
 
 	"rockpool/modules/sdk"
 	"rockpool/wit"
@@ -78,7 +77,7 @@ func readFile(_ *sdk.Call, args readArgs) (sdk.Result, error) {
 		data.EndLine--
 		next = position{StartLine: from.StartLine + lineEnds}
 	}
-	text := []string{unsafe.String(unsafe.SliceData(page), len(page))} // nothing writes to the page again
+	text := []string{asString(page)}
 	if len(page) < len(wanted) {
 		data.Truncated, data.Next = true, &next
 		text = append(text, howToGoOn(data))

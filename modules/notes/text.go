@@ -5,7 +5,9 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/bits"
+	"strings"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // checkText refuses what is not UTF-8 text, and says what it is instead.
@@ -80,3 +82,18 @@ func fitEscaped(content []byte, limit int) int {
 	}
 	return len(content)
 }
+
+// clip shortens text to at most limit bytes, at a space if one is near.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	if space := strings.LastIndexByte(text[:limit], ' '); space > max(0, limit-40) {
+		return text[:space]
+	}
+	return text[:charStart(asBytes(text), limit)]
+}
+
+// asBytes and asString spare a copy of what is only read from then on.
+func asBytes(text string) []byte     { return unsafe.Slice(unsafe.StringData(text), len(text)) }
+func asString(content []byte) string { return unsafe.String(unsafe.SliceData(content), len(content)) }

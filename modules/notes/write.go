@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"unsafe"
 
 	"rockpool/modules/sdk"
 	"rockpool/wit"
@@ -67,7 +66,7 @@ func checkAppendable(path string) error {
 }
 
 func write(args writeArgs, mode wit.WriteMode) (sdk.Entry, error) {
-	content := unsafe.Slice(unsafe.StringData(args.Content), len(args.Content)) // only read
+	content := asBytes(args.Content)
 	if err := checkContent(content); err != nil {
 		return sdk.Entry{}, err
 	}

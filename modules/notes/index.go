@@ -1,0 +1,157 @@
+package main
+
+import (
+	"path"
+	"strings"
+	"time"
+
+	"rockpool/modules/search"
+	"rockpool/modules/search/shelf"
+	"rockpool/wit"
+)
+
+const (
+	// catalogFormat changes whenever sections or their weights do.
+	catalogFormat = 1
+	dims          = 256
+
+	maxSearchedFile = 16 << 20
+	// maxSearched is as much text as the memory limit is sure to hold an index of.
+	maxSearched = 256 << 20
+)
+
+// note is what the index knows of one file. A section's id is its note's ID, then 32 bits of offset.
+type note struct {
+	Path string
+	ID   uint64
+	// Stamp is zero if the file could have changed unnoticed, which has it read again.
+	Stamp uint64
+	// Skipped marks a file that is too large, unreadable or not UTF-8.
+	Skipped bool
+}
+
+// catalog is saved with the index, in the contract's own encoding.
+type catalog struct {
+	Format uint64
+	LastID uint64
+	Notes  []note
+}
+
+// library is the search index of the notes, kept in step with the files.
+type library struct {
+	index *search.Index
+	catalog
+	byID map[uint64]*note
+	// listed is the stamp of the listing that the index matches in full, or zero.
+	listed uint64
+	// waiting counts the files that are still to be indexed, and beyond those past maxSearched.
+	waiting, beyond int
+}
+
+func openLibrary() *library {
+	l := &library{index: search.New(dims)}
+	saved, err := []byte(nil), lockCache()
+	if err == nil {
+		saved, err = l.index.Load(shelf.Cache(cache))
+	}
+	if err != nil || wit.Decode(saved, &l.catalog) != nil || l.Format != catalogFormat {
+		l.index, l.catalog = search.New(dims), catalog{Format: catalogFormat}
+	}
+	return l
+}
+
+func lockCache() error { return cache.Lock("contents", true) }
+
+// refresh indexes what has changed, until the given time. Whatever is left
+// waiting is out of the index, so no hit is ever stale.
+func (l *library) refresh(until time.Time) error {
+	listing, err := notes.List("", wit.ListRequest{Recursive: true, OnlyReadable: true, Since: l.listed})
+	if err != nil || listing.Unchanged {
+		return err
+	}
+	known := make(map[string]note, len(l.Notes))
+	for _, n := range l.Notes {
+		known[n.Path] = n
+	}
+	var changed []string
+	var total int64
+	l.Notes, l.beyond = make([]note, 0, len(listing.Entries)), 0
+	for _, entry := range listing.Entries {
+		if entry.Size <= maxSearchedFile {
+			total += entry.Size
+		}
+		if n, ok := known[entry.Path]; total > maxSearched {
+			l.beyond++
+		} else if ok && n.Stamp == entry.Stamp {
+			l.Notes = append(l.Notes, n)
+			delete(known, entry.Path)
+		} else {
+			changed = append(changed, entry.Path)
+		}
+	}
+	if listing.More {
+		l.beyond++
+	}
+	l.forget(known)
+	l.waiting = len(changed)
+	for i, path := range changed {
+		if i > 0 && time.Now().After(until) {
+			break
+		}
+		l.add(path)
+		l.waiting--
+	}
+	l.byID = make(map[uint64]*note, len(l.Notes))
+	for i := range l.Notes {
+		l.byID[l.Notes[i].ID] = &l.Notes[i]
+	}
+	if l.listed = 0; l.waiting == 0 {
+		l.listed = listing.Stamp
+	}
+	// A cache that cannot be written costs only time, at the next start.
+	if len(changed)+len(known) > 0 && lockCache() == nil {
+		_ = l.index.Save(shelf.Cache(cache), wit.Encode(nil, &l.catalog))
+	}
+	return nil
+}
+
+func (l *library) forget(stale map[string]note) {
+	if len(stale) == 0 {
+		return
+	}
+	gone := make(map[uint64]bool, len(stale))
+	for _, n := range stale {
+		gone[n.ID] = true
+	}
+	// A note's sections lie together, so most need no look-up.
+	var last uint64
+	var lastGone bool
+	l.index.Delete(func(id uint64) bool {
+		if id>>32 != last {
+			last, lastGone = id>>32, gone[id>>32]
+		}
+		return lastGone
+	})
+}
+
+func (l *library) add(name string) {
+	chunk, err := notes.Read(name, 0, maxSearchedFile)
+	if wit.NotFound.Is(err) {
+		return
+	}
+	l.LastID++
+	n := note{Path: strings.Clone(name), ID: l.LastID}
+	if chunk.Entry.Settled {
+		n.Stamp = chunk.Entry.Stamp
+	}
+	n.Skipped = err != nil || chunk.Entry.Size > maxSearchedFile || checkText(name, chunk.Bytes) != nil
+	l.Notes = append(l.Notes, n)
+	if n.Skipped {
+		return
+	}
+	pathWords := search.Field{Text: strings.TrimSuffix(name, path.Ext(name))}
+	for s := range sections(asString(chunk.Bytes)) {
+		l.index.Add(n.ID<<32|uint64(s.offset),
+			search.Field{Text: s.text}, search.Field{Text: s.heading, Weight: 2}, search.Field{Text: s.title}, pathWords)
+	}
+}

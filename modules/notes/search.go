@@ -1,0 +1,161 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"rockpool/modules/sdk"
+	"rockpool/modules/search"
+)
+
+const (
+	defaultHits = 8
+	maxHits     = 50
+	maxQuery    = 4096
+	// sameNote lowers each further hit in a note, so that one long note does not crowd out the rest.
+	sameNote = 0.8
+)
+
+type searchArgs struct {
+	Query, Path string
+	Limit       int
+}
+
+type hit struct {
+	Path    string  `json:"path"`
+	Line    int     `json:"line"`
+	Heading string  `json:"heading"`
+	Snippet string  `json:"snippet"`
+	Score   float64 `json:"score"`
+}
+
+type searchData struct {
+	Hits    []hit `json:"hits"`
+	Partial bool  `json:"partial"`
+	Skipped int   `json:"skipped,omitempty"`
+}
+
+// shelved is opened by the first search, so that the other tools never pay for it.
+var shelved *library
+
+func searchNotes(call *sdk.Call, args searchArgs) (sdk.Result, error) {
+	if strings.TrimSpace(args.Query) == "" || len(args.Query) > maxQuery {
+		return sdk.Result{}, fmt.Errorf("the query must have some words, and at most %d bytes", maxQuery)
+	}
+	inScope, err := scope(args.Path)
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	if shelved == nil {
+		shelved = openLibrary()
+	}
+	// Half the time is left for saving the index and for calls that wait behind this one.
+	if err := shelved.refresh(time.Now().Add(time.Until(call.Deadline) / 2)); err != nil {
+		return sdk.Result{}, err
+	}
+	limit := min(cmp.Or(args.Limit, defaultHits), maxHits)
+	var keep func(uint64) bool
+	if args.Path != "" {
+		keep = func(id uint64) bool { return inScope(shelved.byID[id>>32].Path) }
+	}
+	ranked := spread(shelved.index.Search(args.Query, limit*4, keep))
+	return shelved.answer(args.Query, shelved.quote(args.Query, ranked[:min(limit, len(ranked))]), inScope), nil
+}
+
+// scope returns a test for paths at or under the given one.
+func scope(path string) (func(string) bool, error) {
+	var under string
+	if path != "" {
+		entry, err := notes.Stat(path)
+		if err != nil {
+			return nil, err
+		}
+		if entry == nil && strings.Trim(path, "./") != "" {
+			return nil, errors.New("the path to search in does not exist; leave it out to search all notes")
+		} else if entry != nil {
+			under = entry.Path
+		}
+	}
+	return func(path string) bool {
+		rest, ok := strings.CutPrefix(path, under)
+		return ok && (under == "" || rest == "" || rest[0] == '/')
+	}, nil
+}
+
+func spread(hits []search.Hit) []search.Hit {
+	seen := map[uint64]float64{}
+	for i, h := range hits {
+		factor := cmp.Or(seen[h.ID>>32], 1)
+		hits[i].Score, seen[h.ID>>32] = h.Score*factor, factor*sameNote
+	}
+	slices.SortStableFunc(hits, func(a, b search.Hit) int { return cmp.Compare(b.Score, a.Score) })
+	return hits
+}
+
+// quote finds each hit's section in its file, since the index holds no text.
+func (l *library) quote(query string, ranked []search.Hit) []hit {
+	hits := make([]hit, len(ranked))
+	matcher := l.index.Matcher(query)
+	length := max(80, min(maxSnippet, pageChars/max(len(ranked), 1)-120))
+	for i, first := range ranked {
+		if hits[i].Path != "" {
+			continue
+		}
+		// All of one note's hits are served by one read.
+		wanted, last := map[int]int{}, 0
+		for j, h := range ranked {
+			if offset := int(uint32(h.ID)); h.ID>>32 == first.ID>>32 {
+				wanted[offset], last = j, max(last, offset)
+			}
+		}
+		path := l.byID[first.ID>>32].Path
+		chunk, _ := notes.Read(path, 0, int64(last+2*maxSection)) // a file that has just gone has no hits
+		for s := range sections(asString(chunk.Bytes)) {
+			if j, ok := wanted[s.offset]; ok {
+				line, text := snippet(s, matcher.Find(s.text), length)
+				hits[j] = hit{path, line, s.heading, text, max(0.001, math.Round(ranked[j].Score*1000)/1000)}
+			}
+			if s.offset >= last {
+				break
+			}
+		}
+	}
+	return slices.DeleteFunc(hits, func(h hit) bool { return h.Path == "" })
+}
+
+func (l *library) answer(query string, hits []hit, inScope func(string) bool) sdk.Result {
+	var text strings.Builder
+	for i, h := range hits {
+		fmt.Fprintf(&text, "%d. %s:%d", i+1, oneLine(h.Path), h.Line)
+		if h.Heading != "" {
+			fmt.Fprintf(&text, " (%s)", h.Heading)
+		}
+		fmt.Fprintf(&text, "\n   %s\n", h.Snippet)
+	}
+	if len(hits) == 0 {
+		fmt.Fprintf(&text, "No notes match %q.\n", clip(query, maxHeading))
+	}
+	data := searchData{Hits: hits, Partial: l.waiting+l.beyond > 0}
+	var example string
+	for i := range l.Notes {
+		if n := &l.Notes[i]; n.Skipped && inScope(n.Path) {
+			data.Skipped, example = data.Skipped+1, cmp.Or(example, n.Path)
+		}
+	}
+	if l.waiting > 0 {
+		fmt.Fprintf(&text, "[Partial: %s still to be indexed. Search again to go on.]\n", count(l.waiting, "file"))
+	}
+	if l.beyond > 0 {
+		fmt.Fprintf(&text, "[Partial: search covers the first %d MiB of notes in name order, and there are more.]\n", maxSearched>>20)
+	}
+	if data.Skipped > 0 {
+		fmt.Fprintf(&text, "[Not searched: %s, such as %q, that cannot be read as UTF-8 text of up to %d MiB.]\n",
+			count(data.Skipped, "file"), example, maxSearchedFile>>20)
+	}
+	return sdk.Result{Text: []string{text.String()}, Data: data}
+}

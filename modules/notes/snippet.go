@@ -1,0 +1,45 @@
+package main
+
+import (
+	"strings"
+
+	"rockpool/modules/search"
+)
+
+const maxSnippet = 240
+
+// snippet picks the passage of a section that has most of the query, and
+// returns it on one line, with the line in which its first match is.
+func snippet(s section, matches []search.Match, length int) (line int, text string) {
+	var at int
+	var best float64
+	for i, first := range matches {
+		var seen [256]bool
+		var worth float64
+		for _, m := range matches[i:] {
+			if m.End > first.Start+length*3/4 && worth > 0 {
+				break
+			}
+			if !seen[m.Word] {
+				seen[m.Word], worth = true, worth+m.Worth
+			}
+		}
+		if worth > best {
+			at, best = first.Start, worth
+		}
+	}
+	if len(matches) == 0 { // the heading, title or path matched
+		at = len(s.text) - len(strings.TrimLeft(s.text, " \t\r\n"))
+	}
+	start := strings.LastIndexByte(s.text[:at], '\n') + 1
+	var before, after string
+	if lead := length / 4; at-start > lead {
+		start, before = charStart(asBytes(s.text), at-lead), "…"
+		start += strings.IndexByte(s.text[start:at], ' ') + 1
+	}
+	passage := strings.Join(strings.Fields(s.text[start:min(len(s.text), charStart(asBytes(s.text), start+2*length))]), " ")
+	if text = clip(passage, length); len(text) < len(passage) {
+		after = "…"
+	}
+	return s.line + countByte(asBytes(s.text[:at]), '\n'), strings.ToValidUTF8(before+text+after, "")
+}
