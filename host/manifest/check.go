@@ -31,7 +31,7 @@ func (m *Manifest) check() error {
 	if err := errors.Join(CheckName(m.Name), checkName("version", m.Version, version), m.checkSettings()); err != nil {
 		return err
 	}
-	problems := []error{checkValue(m, &m.Limits.TimeoutMs, "integer"), m.checkEntryPoints()}
+	problems := []error{checkValue(m, &m.Limits.TimeoutMs, "integer"), m.checkEntryPoints(), m.Replaces.check(m), m.Health.check(m)}
 	if mib := m.Limits.MemoryMiB; mib != 0 && (mib < MinMemoryMiB || mib > MaxMemoryMiB) {
 		problems = append(problems, fmt.Errorf("memoryMiB must be from %d to %d", MinMemoryMiB, MaxMemoryMiB))
 	}

@@ -25,6 +25,9 @@ type Manifest struct {
 	Limits   Limits                        `json:"limits,omitzero"`
 	Tools    []Tool                        `json:"tools,omitempty"`
 	Commands []Command                     `json:"commands,omitempty"`
+
+	Replaces *Replaces `json:"replaces,omitempty"`
+	Health   *Health   `json:"health,omitempty"`
 }
 
 // Tool is a function that an agent can call.

@@ -1,0 +1,61 @@
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Replaces names the OpenClaw plugin whose tools, settings and data a module takes over.
+type Replaces struct {
+	Plugin string `json:"plugin"`
+	// NewTools are those that the plugin lacks, each with the plugin's tools
+	// that an agent must have to get it.
+	NewTools map[string][]string `json:"newTools,omitempty"`
+	// Defaults are the plugin's, where they are not the module's.
+	Defaults Settings `json:"defaults,omitempty"`
+	// Note tells the owner what else changes.
+	Note string `json:"note,omitempty"`
+}
+
+// Health is how `rockpool doctor` asks a module how it is.
+type Health struct {
+	// Tool is read-only, and is called with no arguments.
+	Tool string `json:"tool"`
+	// Ready, if set, is a field of the result's data. Unless it is true, doctor gives Advice.
+	Ready  string `json:"ready,omitempty"`
+	Advice string `json:"advice,omitempty"`
+}
+
+func (r *Replaces) check(m *Manifest) error {
+	if r == nil {
+		return nil
+	}
+	if r.Plugin == "rockpool" {
+		return errors.New("a module cannot replace Rockpool")
+	}
+	for name, needs := range r.NewTools {
+		for _, tool := range append([]string{name}, needs...) {
+			if !slices.ContainsFunc(m.Tools, func(t Tool) bool { return t.Name == tool }) {
+				return fmt.Errorf("newTools: there is no tool %.70q", tool)
+			}
+		}
+	}
+	for name := range r.Defaults {
+		if m.Settings[name] == nil {
+			return fmt.Errorf("defaults: there is no setting %.70q", name)
+		}
+	}
+	return checkName("plugin", r.Plugin, lowerName)
+}
+
+func (h *Health) check(m *Manifest) error {
+	switch {
+	case h == nil:
+	case !slices.ContainsFunc(m.Tools, func(t Tool) bool { return t.Name == h.Tool && t.ReadOnly && t.When == nil && t.Agents == nil }):
+		return errors.New(`health must name a read-only tool that has no "when" or "agents"`)
+	case (h.Ready == "") != (h.Advice == ""):
+		return errors.New(`health takes "ready" and "advice" together`)
+	}
+	return nil
+}
