@@ -1,0 +1,183 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"rockpool/build/testkit"
+	"rockpool/host/wasmfile"
+)
+
+func find(h *testkit.Home, query string) []string {
+	return paths(h.Call("research_search", args{"query": query}), "hits")
+}
+
+func TestAHitPointsAtItsHeadingAndLine(t *testing.T) {
+	const note = "---\ntitle: Harbour\n---\n\nIntro.\n\n## Tides ##\n\n```sh\n# not a heading\n```\nFiller.\nThe barnacles cling here.\n\nBoats\n=====\nA schooner.\n"
+	h := newHome(t)
+	for _, saved := range []string{note, strings.ReplaceAll(note, "\n", "\r\n"), "\ufeff" + note, strings.TrimSpace(note)} {
+		h.Write("n/a.md", saved)
+		for query, want := range map[string]hit{
+			"where does a barnacle cling?": {Line: 13, Heading: "Tides", Snippet: "The barnacles cling here."},
+			"schoner":                      {Line: 17, Heading: "Boats", Snippet: "A schooner."},
+			"intro":                        {Line: 5, Heading: "Harbour", Snippet: "Intro."},
+		} {
+			var data searchData
+			h.Call("research_search", args{"query": query}).OK().Into(&data)
+			require.NotEmpty(t, data.Hits, query)
+			want.Path, want.Score = "a.md", data.Hits[0].Score
+			assert.Equal(t, want, data.Hits[0])
+		}
+	}
+}
+
+func TestOutsideChangesAreRightInTheNextSearch(t *testing.T) {
+	h := newHome(t)
+	assert.Empty(t, find(h, "walrus"), "the root does not exist yet")
+	h.Write("n/a.md", "walrus")
+	assert.Equal(t, []string{"a.md"}, find(h, "walrus"))
+
+	info, err := os.Stat(h.Path("n/a.md"))
+	require.NoError(t, err)
+	words := []string{"walrus", "gannet"}
+	for i := range 40 {
+		for range i * 4 { // so that some changes come at once, and some after the file has settled
+			find(h, "x")
+		}
+		h.Write("n/a.md", words[(i+1)%2])
+		require.NoError(t, os.Chtimes(h.Path("n/a.md"), info.ModTime(), info.ModTime()))
+		require.Equal(t, []string{"a.md"}, find(h, words[(i+1)%2]), "same size and mtime")
+		require.Empty(t, find(h, words[i%2]))
+	}
+
+	h.Write("n/sub/keep.md", "unrelated")
+	require.NoError(t, os.Rename(h.Path("n/a.md"), h.Path("n/sub/b.md")))
+	assert.Equal(t, []string{"sub/b.md"}, find(h, "walrus"))
+	require.NoError(t, os.Rename(h.Path("n/sub"), h.Path("n/moved")))
+	assert.Equal(t, []string{"moved/b.md"}, find(h, "walrus"))
+	require.NoError(t, os.Remove(h.Path("n/moved/b.md")))
+	assert.Empty(t, find(h, "walrus"))
+}
+
+func TestSearchSeesOnlyWhatCanBeRead(t *testing.T) {
+	h := newHome(t)
+	for _, path := range []string{"n/a/ok.MD", "n/ab/ok.txt", "n/.git/x.md", "n/a/.TRASH/x.md", "n/x.sh", "outside/x.md"} {
+		h.Write(path, "walrus")
+	}
+	h.Write("n/latin.md", "walrus caf\xe9")
+	h.Link("n/out.md", "../outside/x.md")
+	h.Link("n/out", "../outside")
+	h.Link("n/git.md", ".git/x.md")
+	result := h.Call("research_search", args{"query": "walrus"})
+	assert.ElementsMatch(t, []string{"a/ok.MD", "ab/ok.txt"}, paths(result, "hits"))
+	assert.Contains(t, result.Text, `Not searched: 1 file, such as "latin.md"`)
+	assert.Equal(t, []string{"a/ok.MD"}, paths(h.Call("research_search", args{"query": "walrus", "path": "a/"}), "hits"))
+	h.Call("research_search", args{"query": "walrus", "path": "nowhere"}).Fails("does not exist")
+}
+
+func filesRead(h *testkit.Home) int {
+	records := h.Audit()
+	last := records[len(records)-1]
+	return len(last.Access) + last.Omitted - 1 // the one is the listing
+}
+
+func TestOnlyChangesAreIndexedAndADamagedIndexIsRebuilt(t *testing.T) {
+	h := newHome(t)
+	for i := range 50 {
+		h.Write(fmt.Sprintf("n/%d.md", i), fmt.Sprintf("walrus number%d", i))
+	}
+	for find(h, "zzzz"); filesRead(h) > 0; { // until the files have settled
+		find(h, "zzzz")
+	}
+	h.Write("n/7.md", "gannet")
+	h.Serve().Call("research_search", args{"query": "zzzz"}).OK()
+	assert.Equal(t, 1, filesRead(h), "another process reads the changed file alone")
+
+	for _, pattern := range []string{"*.segment", "contents"} {
+		cached, err := filepath.Glob(h.State("cache/notes/index", pattern))
+		require.NoError(t, err)
+		file := cached[0]
+		content, err := os.ReadFile(file)
+		require.NoError(t, err)
+		content[len(content)/2] ^= 1
+		require.NoError(t, os.WriteFile(file, content, 0o600))
+		assert.Equal(t, []string{"7.md"}, paths(h.Serve().Call("research_search", args{"query": "gannet"}), "hits"))
+	}
+}
+
+// The module is the built one, with a time limit that first indexing cannot meet.
+func TestTenTimesOpenClawsDocsAreIndexedOverSeveralCalls(t *testing.T) {
+	docs := os.DirFS(filepath.Join(testkit.NodePackage(t, "openclaw"), "docs"))
+	h := newHome(t)
+	for i := range 10 {
+		require.NoError(t, os.CopyFS(h.Path("n", fmt.Sprint(i)), docs))
+	}
+	h.Write("n/zz/last.md", "The quokka is indexed last.")
+	h.WithModules(map[string]string{"notes": withTimeout(t, 4000)})
+
+	var data searchData
+	first := h.Call("research_search", args{"query": "quokka"}).OK()
+	first.Into(&data)
+	require.True(t, data.Partial)
+	assert.Contains(t, first.Text, "Search again to go on")
+	for calls := 0; data.Partial; calls++ {
+		require.Less(t, calls, 100)
+		h.Call("research_search", args{"query": "quokka"}).OK().Into(&data)
+	}
+	assert.Equal(t, "zz/last.md", data.Hits[0].Path)
+
+	again := h.Serve().Call("research_search", args{"query": "quokka"})
+	assert.Equal(t, "zz/last.md", paths(again, "hits")[0])
+	assert.Equal(t, false, again.Data["partial"], "a restart finds the index")
+}
+
+func withTimeout(t *testing.T, ms int) string {
+	wasm, err := os.ReadFile(testkit.Wasm(t, "notes"))
+	require.NoError(t, err)
+	old, err := wasmfile.Manifest(bytes.NewReader(wasm), int64(len(wasm)))
+	require.NoError(t, err)
+	var manifest args
+	require.NoError(t, json.Unmarshal(old, &manifest))
+	manifest["limits"] = args{"timeoutMs": ms}
+	changed, err := json.Marshal(manifest)
+	require.NoError(t, err)
+	path := filepath.Join(t.TempDir(), "notes.wasm")
+	require.NoError(t, os.WriteFile(path, wasmfile.Stamp(bytes.TrimSuffix(wasm, wasmfile.Stamp(nil, old)), changed), 0o644))
+	return path
+}
+
+func FuzzSections(f *testing.F) {
+	f.Add("\ufeff---\ntitle: x\n---\n# a\r\n```\n# b\n```\nc\n---\n", 1)
+	f.Add("語 x", 3000)
+	f.Add("a\n\n", 3000)
+	f.Fuzz(func(t *testing.T, part string, times int) {
+		note := strings.Repeat(part, min(max(times, 1), 100_000/max(len(part), 1)))
+		if !utf8.ValidString(note) {
+			return
+		}
+		var joined strings.Builder
+		for s := range sections(note) {
+			require.True(t, len(s.text) <= maxSection && utf8.ValidString(s.text))
+			require.Equal(t, s.text, note[s.offset:s.offset+len(s.text)])
+			require.Equal(t, 1+strings.Count(note[:s.offset], "\n"), s.line)
+			joined.WriteString(s.text)
+			// A hit is looked up in only the start of its file.
+			found := false
+			for again := range sections(note[:min(len(note), s.offset+2*maxSection)]) {
+				found = found || again.offset == s.offset
+			}
+			require.True(t, found)
+		}
+		words := func(text string) string { return strings.Join(strings.Fields(text), "") }
+		require.Equal(t, words(strings.TrimPrefix(note, "\ufeff")), words(joined.String()))
+	})
+}
