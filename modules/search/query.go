@@ -15,7 +15,7 @@ const fillers = " a about am an and any are as at be been being but by can could
 	" how i if in into is it its me my of on or our s should so t than that the their them then there these they" +
 	" this those to was we were what when where which who whom whose why with would you your" +
 	" wann warum welche welcher welches wer wie wo" +
-	" cuál cuáles cuándo cuánto cuántos cuántas cómo dónde qué quién" +
+	" cuál cuáles cuándo cuántos cuántas cómo dónde qué quién" +
 	" combien pourquoi quand quel quelle quelles quels quoi" +
 	" где зачем как какая какие каких какое какой каком какую когда кто почему сколько что "
 

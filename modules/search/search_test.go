@@ -24,7 +24,7 @@ var notes = []string{
 	"Kitabı kütüphaneye geri verdim.",
 	"बैठक सोमवार को होगी",
 	"Ο λογαριασμός πληρώθηκε.",
-	"Set maxRetries in the IT handbook.",
+	"Set maxRetries in the IT handbook, see ticket1234.",
 }
 
 func indexOf(texts ...string) *Index {
@@ -84,7 +84,7 @@ func TestEveryTypoOfAWordFindsItsNote(t *testing.T) {
 
 func TestUnrelatedQueryFindsNothing(t *testing.T) {
 	x := indexOf(notes...)
-	for _, query := range []string{"", " ?! ", "zzzz", "what is the xqzvk", "giraffe", "5433", "жираф", "长颈鹿", "\xff"} {
+	for _, query := range []string{"", " ?! ", "zzzz", "what is the xqzvk", "giraffe", "5433", "ticket1235", "жираф", "长颈鹿", "\xff"} {
 		assert.Empty(t, x.Search(query, 5, nil), query)
 	}
 	assert.Empty(t, New(256).Search("port", 5, nil))

@@ -8,10 +8,11 @@ import (
 
 // typoKeys gives the keys of the words that are one slip of the finger away
 // from word. Grams miss these when the word is short, and trying them all
-// takes microseconds and no room in the index.
+// takes microseconds and no room in the index. A word with a digit has none,
+// because ticket1235 is not a typo of ticket1234.
 func typoKeys(word string) []uint64 {
 	letters := []rune(strings.ToLower(word))
-	if len(letters) < 3 || len(letters) > longestWord || unicode.IsNumber(letters[0]) {
+	if len(letters) < 3 || len(letters) > longestWord || slices.ContainsFunc(letters, unicode.IsNumber) {
 		return nil
 	}
 	alphabet := alphabetOf(letters)
