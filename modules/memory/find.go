@@ -1,0 +1,127 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"rockpool/modules/memory/item"
+	"rockpool/modules/memory/store"
+	"rockpool/modules/sdk"
+)
+
+const (
+	defaultHits, maxHits = 5, 20
+	defaultRows, maxRows = 10, 50
+)
+
+type searchArgs struct {
+	Query string
+	Limit int
+	store.Filter
+}
+
+func searchTool(call *sdk.Call, args searchArgs) (sdk.Result, error) {
+	if args.Limit < 1 {
+		args.Limit = defaultHits
+	}
+	hits, err := memory().Search(call, args.Query, args.Filter, min(args.Limit, maxHits))
+	data := make([]item.JSON, len(hits))
+	for i, hit := range hits {
+		data[i] = make(item.JSON, 0, len(hit.Text)+256).
+			Raw("score", strconv.FormatFloat(math.Ceil(hit.Score*1e4)/1e4, 'f', -1, 64)).
+			Text("id", hit.ID).Text("createdAt", hit.CreatedAt).List("tags", hit.Tags).Text("project", hit.Project).Text("text", hit.Text)
+	}
+	text := results(args.Query, hits, func(hit *store.Hit) string {
+		return "[id:" + hit.ID + "] " + score(hit) + " [" + hit.Day() + "]" + badges(&hit.Item) + " " + hit.Text
+	})
+	return sdk.Result{Text: []string{text}, Data: json.RawMessage(item.JSON(nil).Objects("hits", data).AppendTo(nil))}, err
+}
+
+func searchCommand(call *sdk.Call, args typed) (sdk.Result, error) {
+	query, limit := strings.TrimSpace(args.Text), defaultHits
+	if query == "" {
+		return refuse("Usage: /search-docs [--tags a,b] [--project p] <query> [limit]")
+	}
+	rest := strings.TrimRight(query, "0123456789")
+	words := strings.TrimRightFunc(rest, unicode.IsSpace)
+	if n, _ := strconv.Atoi(query[len(rest):]); words != rest && n >= 1 && n <= maxHits && query[len(rest)] != '0' {
+		query, limit = words, n
+	}
+	hits, err := memory().Search(call, query, args.Filter, limit)
+	text := results(query, hits, func(hit *store.Hit) string { return row(&hit.Item, score(hit)) })
+	return sdk.Result{Text: []string{text}}, err
+}
+
+func results(query string, hits []store.Hit, describe func(*store.Hit) string) string {
+	if len(hits) == 0 {
+		return "No docs memories found for: " + query + damageNote()
+	}
+	rows := []string{`Docs memory results for "` + query + `":`}
+	for i := range hits {
+		rows = append(rows, strconv.Itoa(i+1)+". "+describe(&hits[i]))
+	}
+	return strings.Join(rows, "\n")
+}
+
+func score(hit *store.Hit) string {
+	return "[score:" + strconv.FormatFloat(hit.Score, 'f', 2, 64) + "]"
+}
+
+func list(call *sdk.Call, args typed) (sdk.Result, error) {
+	limit := defaultRows
+	if text := strings.TrimSpace(args.Text); text != "" {
+		if limit, _ = strconv.Atoi(text); limit < 1 {
+			return refuse("Usage: /list-docs [--tags a,b] [--project p] [limit]")
+		}
+	}
+	items, err := memory().Recent(call, args.Filter, min(limit, maxRows))
+	switch {
+	case len(items) == 0 && (len(args.Tags) > 0 || args.Project != ""):
+		return sdk.Textf("No docs memories match that filter.%s", damageNote()), err
+	case len(items) == 0:
+		return sdk.Textf("No docs memories stored yet.%s", damageNote()), err
+	}
+	var rows, ids []string
+	for i, it := range items {
+		rows, ids = append(rows, strconv.Itoa(i+1)+". "+row(&it, "["+it.Day()+"]")), append(ids, it.ID)
+	}
+	return sdk.Textf("Docs memories (%d):\n%s%s\n\nUse /forget-doc <id> to delete an item. Full IDs: %s",
+		len(items), strings.Join(rows, "\n"), damageNote(), strings.Join(ids, ", ")), err
+}
+
+func row(it *item.Item, detail string) string {
+	return "[id:" + item.Short(it.ID) + "] " + detail + badges(it) + " " + it.Preview()
+}
+
+func badges(it *item.Item) (text string) {
+	isDefault := func(tag string) bool { return slices.Contains(settings.DefaultTags, tag) }
+	if tags := slices.DeleteFunc(slices.Clone(it.Tags), isDefault); len(tags) > 0 {
+		text = " [tags:" + strings.Join(tags, ",") + "]"
+	}
+	if it.Project != "" {
+		text += " [project:" + it.Project + "]"
+	}
+	return text
+}
+
+// damageNote goes wherever a person might take an unreadable item for a missing one.
+func damageNote() string {
+	lines, first := memory().Damage()
+	if lines == 0 {
+		return ""
+	}
+	return fmt.Sprintf("\n\nThe store has %s, starting at line %d. Nothing there is changed until you mend or remove it.",
+		counted(lines, "unreadable line"), first)
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}

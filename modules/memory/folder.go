@@ -1,0 +1,88 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"rockpool/modules/memory/item"
+	"rockpool/modules/sdk"
+	"rockpool/wit"
+)
+
+// A folder is where an export goes or an import comes from.
+type folder struct {
+	sdk.Folder
+	shown string
+}
+
+// folderFor gives the folder that the sender typed, which only the host
+// resolves, or else the one in the settings.
+func folderFor(args typed, typedGrant sdk.Folder) folder {
+	if text := strings.TrimSpace(args.Text); text != "" {
+		return folder{typedGrant, text}
+	}
+	return folder{"exports", settings.ExportPath}
+}
+
+// files lists the Markdown files at the top of the folder, in name order.
+func (f folder) files() (files []sdk.Entry, err error) {
+	for more := true; more && err == nil; {
+		var page wit.Listing
+		page, err = f.List("", wit.ListRequest{OnlyReadable: true, Offset: int64(len(files))})
+		files, more = append(files, page.Entries...), page.More
+	}
+	return files, err
+}
+
+func (f folder) readItem(file sdk.Entry) (item.Item, error) {
+	const limit = 4 * item.MaxText // room for the frontmatter, returns and UTF-16
+	if file.Size > limit {
+		return item.Item{}, fmt.Errorf("it is over the limit of %d MiB of text; split it", item.MaxText>>20)
+	}
+	data, err := f.ReadFile(file.Path)
+	if err != nil {
+		return item.Item{}, err
+	}
+	return item.ParseMarkdown(data)
+}
+
+// remarks are the files that need a word, grouped by what there is to say.
+type remarks struct {
+	count   int
+	reasons []string
+	files   map[string][]string
+}
+
+// maxNamed keeps a reply to a size that a chat can show.
+const maxNamed = 50
+
+func (r *remarks) add(file, reason string) {
+	if r.files == nil {
+		r.files = map[string][]string{}
+	}
+	if r.files[reason] == nil {
+		r.reasons = append(r.reasons, reason)
+	}
+	r.files[reason] = append(r.files[reason], file)
+	r.count++
+}
+
+func (r *remarks) String() string {
+	var text strings.Builder
+	unnamed := r.count
+	for _, reason := range r.reasons[:min(len(r.reasons), maxNamed)] {
+		files := r.files[reason]
+		unnamed -= len(files)
+		text.WriteString("\n- " + strings.Join(files[:min(len(files), maxNamed)], ", "))
+		if len(files) > maxNamed {
+			fmt.Fprintf(&text, " and %d more", len(files)-maxNamed)
+		}
+		text.WriteString(": " + reason)
+	}
+	if unnamed > 0 {
+		fmt.Fprintf(&text, "\n- and %d more, which are named once these are mended", unnamed)
+	}
+	return text.String()
+}
+
+const outOfTimeNote = "\nThe time for one command ran out. Repeat it to go on from here."

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"rockpool/modules/memory/item"
+	"rockpool/modules/memory/store"
+	"rockpool/modules/redact"
+	"rockpool/modules/sdk"
+)
+
+// An importer checks files and stores them in batches, one write for each.
+type importer struct {
+	folder
+	call *sdk.Call
+
+	imported int
+	redacted bool
+	full     string // what to do, once the store has filled up
+	skipped  remarks
+}
+
+const maxBatchSize = 2 << 20
+
+func importFolder(call *sdk.Call, args typed) (sdk.Result, error) {
+	m := importer{folder: folderFor(args, "import-from"), call: call}
+	files, err := m.files()
+	switch {
+	case err != nil:
+		return refuse("Invalid import path: %v", err)
+	case len(files) == 0:
+		if entry, _ := m.Stat(""); entry == nil {
+			return refuse("Import directory not found: %s", m.shown)
+		}
+		return refuse("No markdown files found in %s", m.shown)
+	}
+	err = m.run(files)
+
+	reply := fmt.Sprintf("Imported %s from %s.", counted(m.imported, "memory item"), m.shown)
+	if m.skipped.count > 0 {
+		reply += fmt.Sprintf(" Skipped %d (duplicate or invalid).", m.skipped.count)
+	}
+	if m.redacted {
+		reply += redactionNote
+	}
+	reply += m.skipped.String()
+	switch {
+	case errors.Is(err, store.ErrOutOfTime):
+		return refuse("%s%s", reply, outOfTimeNote)
+	case err != nil:
+		return refuse("The import stopped after %s: %v", counted(m.imported, "memory item"), err)
+	case m.full != "":
+		return refuse("%s\n%s Then import again.", reply, m.full)
+	}
+	return sdk.Result{Text: []string{reply}}, nil
+}
+
+func (m *importer) run(files []sdk.Entry) error {
+	for len(files) > 0 {
+		n, size := 0, int64(0)
+		for ; n < len(files) && size < maxBatchSize; n++ {
+			size += files[n].Size + 256 // many empty files take time too
+		}
+		if err := cmp.Or(store.CheckTime(m.call), memory().HoldToWrite(m.call)); err != nil {
+			return err
+		}
+		if err := m.importBatch(files[:n]); err != nil {
+			return err
+		}
+		files = files[n:]
+	}
+	return nil
+}
+
+func (m *importer) importBatch(files []sdk.Entry) error {
+	var items []item.Item
+	var names []string
+	get, fileWithID := memory().Getter(), map[string]string{}
+	for _, file := range files {
+		it, err := m.readItem(file)
+		if err != nil {
+			m.skipped.add(file.Path, err.Error())
+			continue
+		}
+		stored, err := get(it.ID)
+		if err != nil {
+			return err
+		}
+		if reason := cmp.Or(admit(&it, stored), fileWithID[it.ID]); reason != "" {
+			m.skipped.add(file.Path, reason)
+			continue
+		}
+		items, names, fileWithID[it.ID] = append(items, it), append(names, file.Path), "its id is also in "+file.Path
+	}
+	if len(items) == 0 {
+		return nil
+	}
+	added, total, err := memory().Add(m.call, items, settings.MaxItems)
+	if err != nil {
+		return err
+	}
+	m.imported += added
+	m.redacted = m.redacted || slices.ContainsFunc(items[:added], func(it item.Item) bool { return len(it.Redacted) > 0 })
+	for _, name := range names[added:] {
+		m.skipped.add(name, "the store is full")
+		m.full = storeIsFull(total)
+	}
+	return nil
+}
+
+// admit readies an item for the store, or gives the reason to skip it. stored
+// is the item that already has its id, if any.
+func admit(it, stored *item.Item) (reason string) {
+	const known = "already in the store"
+	if stored != nil && stored.Digest() == it.Digest() {
+		return known
+	}
+	if settings.RedactSecrets {
+		if _, secrets := redact.Text(it.ID); len(secrets) > 0 {
+			return "its id looks like a secret"
+		}
+		it.Redact()
+	}
+	switch {
+	case stored == nil:
+		return ""
+	case stored.Digest() == it.Digest():
+		return known
+	}
+	return "its id is in the store with other content; to take the file's, use /forget-doc and import again"
+}

@@ -1,0 +1,59 @@
+package item
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Timestamp writes a time as the store does.
+func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// Expiry is when the item is hidden from, in Unix milliseconds. Zero means never.
+func (it *Item) Expiry() int64 {
+	if t, ok := parseISO(it.ExpiresAt); ok {
+		return max(t.UnixMilli(), 1)
+	}
+	return 0
+}
+
+func parseISO(text string) (time.Time, bool) {
+	if text == "" {
+		return time.Time{}, false
+	}
+	return parseAny(text, time.RFC3339, time.DateOnly, "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04")
+}
+
+func parseAny(text string, layouts ...string) (time.Time, bool) {
+	for _, layout := range layouts {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t, true
+		}
+	}
+	return time.Time{}, false
+}
+
+func isTime(layout, text string) bool {
+	_, ok := parseAny(text, layout)
+	return ok
+}
+
+// isoDate keeps an ISO date or time as it is, and rewrites the other spellings
+// that have only one meaning.
+func isoDate(text string) (string, error) {
+	if _, ok := parseISO(text); ok {
+		return text, nil
+	}
+	if t, ok := parseAny(text, "2006-1-2", "2006/1/2", "2006.1.2", "2 January 2006", "2 Jan 2006", "2-Jan-2006", "January 2, 2006", "Jan 2, 2006"); ok {
+		return t.Format(time.DateOnly), nil
+	}
+	// YAML's own timestamps, with a space or a small t before the time.
+	spaced := strings.Replace(strings.Replace(strings.ToUpper(text), "T", " ", 1), " ", "T", 1)
+	for _, zone := range []string{"", "Z07:00", "Z0700", "Z07"} {
+		if t, ok := parseAny(strings.ReplaceAll(spaced, " ", ""), "2006-1-2T15:4:5"+zone, "2006-1-2T15:4"+zone); ok {
+			return Timestamp(t), nil
+		}
+	}
+	shown, _ := cutRunes(text, 40)
+	return "", fmt.Errorf("createdAt is %q; write it as YYYY-MM-DD", shown)
+}

@@ -1,0 +1,162 @@
+// Package item is a saved note and its two written forms: a line of the store
+// and a Markdown file.
+package item
+
+import (
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"rockpool/modules/redact"
+)
+
+// The limits of a new item. Items that are already stored may be larger.
+const (
+	MaxText  = 1 << 20
+	maxTags  = 64
+	maxLabel = 256
+)
+
+// ShortID is how many characters of an id are shown, and how many name an item.
+const ShortID = 8
+
+// An Item is one saved note.
+type Item struct {
+	ID, Kind, Text string
+	// CreatedAt and ExpiresAt are kept as written: old stores can hold any text there.
+	CreatedAt, ExpiresAt string
+	Tags                 []string
+	Project              string
+
+	// These are written with a new item and never read back.
+	Source   Source
+	Redacted []redact.Match
+}
+
+// Source is the message that an item came from.
+type Source struct{ Channel, From, ConversationID, MessageID string }
+
+func isKind(kind string) bool {
+	return kind == "doc" || kind == "note" || kind == "fact" || kind == "decision"
+}
+
+// Short gives the start of an id.
+func Short(id string) string {
+	short, _ := cutRunes(id, ShortID)
+	return short
+}
+
+// Day is the date of creation as YYYY-MM-DD, or "undated".
+func (it *Item) Day() string {
+	if day, _ := cutRunes(it.CreatedAt, len(time.DateOnly)); isTime(time.DateOnly, day) {
+		return day
+	}
+	return "undated"
+}
+
+// Preview is the start of the text, cut between characters as people see them.
+func (it *Item) Preview() string {
+	const joiner = '\u200d'
+	preview, rest := cutRunes(it.Text, 120)
+	if rest == "" {
+		return preview
+	}
+	end, flags, previous := 0, 0, rune(0)
+	for at, r := range it.Text {
+		if at > len(preview) {
+			break
+		}
+		if flags++; !unicode.Is(unicode.Regional_Indicator, r) {
+			flags = 0
+		}
+		secondOfFlag := flags > 0 && flags%2 == 0
+		if r != joiner && previous != joiner && !secondOfFlag && !unicode.In(r, unicode.M, unicode.Sk) {
+			end = at
+		}
+		previous = r
+	}
+	return it.Text[:end] + "…"
+}
+
+func cutRunes(text string, n int) (head, rest string) {
+	for at := range text {
+		if n--; n < 0 {
+			return text[:at], text[at:]
+		}
+	}
+	return text, ""
+}
+
+// Tidy brings a new item into the form that survives an export and an import.
+func (it *Item) Tidy() {
+	text := strings.TrimRightFunc(strings.ToValidUTF8(it.Text, "\uFFFD"), unicode.IsSpace)
+	indent := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
+	it.Text = text[strings.LastIndexByte(text[:indent], '\n')+1:]
+	it.Project = tidyLabel(it.Project)
+
+	var tags []string
+	seen := map[string]bool{"": true}
+	for _, tag := range it.Tags {
+		tag = tidyLabel(tag)
+		if folded := Fold(tag); !seen[folded] {
+			tags, seen[folded] = append(tags, tag), true
+		}
+	}
+	it.Tags = tags
+}
+
+func tidyLabel(label string) string {
+	return strings.Join(strings.Fields(strings.ToValidUTF8(label, "\uFFFD")), " ")
+}
+
+// Check reports a limit that a new item is over.
+func (it *Item) Check() error {
+	tooLong := func(label string) bool { _, rest := cutRunes(label, maxLabel); return rest != "" }
+	switch {
+	case len(it.Text) > MaxText:
+		return fmt.Errorf("the text is over the limit of %d MiB; split it", MaxText>>20)
+	case len(it.Tags) > maxTags:
+		return fmt.Errorf("there are %d tags and the limit is %d", len(it.Tags), maxTags)
+	case tooLong(it.ID) || tooLong(it.Project) || slices.ContainsFunc(it.Tags, tooLong):
+		return fmt.Errorf("an id, a tag or a project name is over the limit of %d characters", maxLabel)
+	}
+	return nil
+}
+
+// Redact replaces the secrets in the text, the tags and the project.
+func (it *Item) Redact() {
+	clean := func(text *string) {
+		var found []redact.Match
+		*text, found = redact.Text(*text)
+		for _, match := range found {
+			if i := slices.IndexFunc(it.Redacted, func(m redact.Match) bool { return m.Kind == match.Kind }); i >= 0 {
+				it.Redacted[i].Count += match.Count
+			} else {
+				it.Redacted = append(it.Redacted, match)
+			}
+		}
+	}
+	clean(&it.Text)
+	clean(&it.Project)
+	for i := range it.Tags {
+		clean(&it.Tags[i])
+	}
+	it.Tidy() // two tags may have become the same
+}
+
+// Fold gives the form in which tags, projects and ids are compared.
+func Fold(label string) string {
+	return norm.NFC.String(strings.ToLower(strings.ToUpper(tidyLabel(label))))
+}
+
+// Hash stands for a text where the text itself must not be kept.
+func Hash(text string) uint64 {
+	hash := fnv.New64a()
+	hash.Write([]byte(text))
+	return hash.Sum64()
+}

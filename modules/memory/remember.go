@@ -1,0 +1,84 @@
+package main
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"rockpool/modules/memory/item"
+	"rockpool/modules/sdk"
+)
+
+const redactionNote = " (note: secrets were redacted)"
+
+func remember(call *sdk.Call, args typed) (sdk.Result, error) {
+	it := item.Item{
+		ID: newID(), Kind: "doc", Text: args.Text, CreatedAt: item.Timestamp(time.Now()),
+		Tags: slices.Concat(settings.DefaultTags, args.Tags), Project: args.Project,
+	}
+	if from := call.Sender; from != nil {
+		it.Source = item.Source{Channel: from.Channel, From: from.From, ConversationID: from.ConversationID, MessageID: from.MessageID}
+	}
+	if it.Tidy(); it.Text == "" {
+		return refuse("Usage: /remember-doc [--tags a,b] [--project p] <text>")
+	}
+	if err := it.Check(); err != nil {
+		return refuse("Not saved: %v.", err)
+	}
+	if settings.RedactSecrets {
+		it.Redact()
+	}
+	added, total, err := memory().Add(call, []item.Item{it}, settings.MaxItems)
+	if err != nil {
+		return refuse("Not saved: %v", err)
+	}
+	if added == 0 {
+		return refuse("Not saved. %s", storeIsFull(total))
+	}
+
+	reply := "Saved docs memory."
+	if len(args.Tags) > 0 {
+		reply += " Tags: " + strings.Join(it.Tags, ", ") + "."
+	}
+	if it.Project != "" {
+		reply += " Project: " + it.Project + "."
+	}
+	if len(it.Redacted) > 0 {
+		reply += redactionNote
+	}
+	return sdk.Textf("%s\nID: %s", reply, it.ID), nil
+}
+
+func storeIsFull(total int) string {
+	return fmt.Sprintf("The memory store is full: it has %d items and maxItems is %d. "+
+		"Make room with /forget-doc, or raise memory.maxItems (up to 100000).", total, settings.MaxItems)
+}
+
+// newID makes a version 4 UUID. The runtime seeds math/rand from the host, and
+// crypto/rand would add to the module's size and to each start.
+func newID() string {
+	id := binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, rand.Uint64()), rand.Uint64()) //nolint:gosec // an id is no secret
+	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+}
+
+func forget(call *sdk.Call, args typed) (sdk.Result, error) {
+	id := strings.TrimSpace(args.Text)
+	if id == "" {
+		return refuse("Usage: /forget-doc <id>")
+	}
+	forgotten, err := memory().Forget(call, id)
+	switch {
+	case err != nil:
+		return refuse("Not deleted: %v", err)
+	case forgotten != "":
+		return sdk.Textf("Deleted docs memory: %s", forgotten), nil
+	case utf8.RuneCountInString(id) < item.ShortID:
+		return refuse("No memory found with id: %s\nGive the whole id, or at least its first %d characters.", id, item.ShortID)
+	}
+	return refuse("No memory found with id: %s", id)
+}

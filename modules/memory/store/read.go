@@ -1,0 +1,129 @@
+package store
+
+import (
+	"slices"
+
+	"rockpool/modules/memory/item"
+	"rockpool/modules/sdk"
+)
+
+// A Hit is an item that matches a query, with a score from 0 to 1.
+type Hit struct {
+	item.Item
+	Score float64
+}
+
+// Search gives the best items for a query, best first.
+func (s *Store) Search(call *sdk.Call, query string, filter Filter, limit int) (hits []Hit, err error) {
+	err = s.reading(call, func() error {
+		visible := s.visible(filter)
+		found := s.index.Search(query, limit, func(serial uint64) bool { return visible(s.line(serial)) })
+		lines := make([]line, len(found))
+		for i, hit := range found {
+			lines[i] = *s.line(hit.ID)
+		}
+		hits = make([]Hit, 0, len(found))
+		return s.eachItem(lines, func(_ line, it *item.Item) error {
+			hits = append(hits, Hit{*it, found[len(hits)].Score})
+			return nil
+		})
+	})
+	return hits, err
+}
+
+// Recent gives the last items that pass a filter, oldest first.
+func (s *Store) Recent(call *sdk.Call, filter Filter, limit int) (items []item.Item, err error) {
+	err = s.reading(call, func() error {
+		var lines []line
+		visible := s.visible(filter)
+		for i := len(s.lines) - 1; i >= 0 && len(lines) < limit; i-- {
+			if visible(&s.lines[i]) {
+				lines = append(lines, s.lines[i])
+			}
+		}
+		slices.Reverse(lines)
+		items = nil
+		return s.eachItem(lines, func(_ line, it *item.Item) error {
+			items = append(items, *it)
+			return nil
+		})
+	})
+	return items, err
+}
+
+// Hold locks the store until the call ends and brings it up to date, for a job
+// that goes on to use [Store.Each] or [Store.Getter].
+func (s *Store) Hold(call *sdk.Call) error {
+	_ = file.Lock("", false) // as in reading
+	return s.synced(call, func() error { return nil })
+}
+
+// HoldToWrite is Hold for a job that adds items, and so cannot do without the lock.
+func (s *Store) HoldToWrite(call *sdk.Call) error {
+	if err := file.Lock("", true); err != nil {
+		return err
+	}
+	return s.Hold(call)
+}
+
+// Each visits the items that pass a filter, oldest first. An item that is kept
+// holds on to megabytes of its neighbours.
+func (s *Store) Each(filter Filter, visit func(*item.Item) error) error {
+	return s.eachItem(s.where(s.visible(filter)), func(_ line, it *item.Item) error { return visit(it) })
+}
+
+// Getter gives a function that finds an item by its exact id, or else gives nil.
+// It is good until the store changes.
+func (s *Store) Getter() func(id string) (*item.Item, error) {
+	positions := make(map[uint64]int, len(s.lines))
+	for i, l := range s.lines {
+		if l.flags&isItem != 0 {
+			positions[l.id] = i
+		}
+	}
+	return func(id string) (found *item.Item, err error) {
+		if i, ok := positions[item.Hash(id)]; ok {
+			err = s.eachItem(s.lines[i:i+1], func(_ line, it *item.Item) error { found = it; return nil })
+		}
+		return found, err
+	}
+}
+
+// Damage gives how many lines held no readable item when the store was last
+// used, and the number of the first.
+func (s *Store) Damage() (lines, first int) {
+	return s.count(isDamaged), 1 + slices.IndexFunc(s.lines, func(l line) bool { return l.flags&isDamaged != 0 })
+}
+
+func (s *Store) eachItem(lines []line, visit func(line, *item.Item) error) error {
+	return s.eachText(lines, func(l line, text string) error {
+		record := item.ParseRecord(text)
+		if !record.IsItem || item.Hash(record.ID) != l.id {
+			s.stamp = 0
+			return errChanged
+		}
+		return visit(l, &record.Item)
+	})
+}
+
+// eachText reads lines, and neighbours together.
+func (s *Store) eachText(lines []line, visit func(line, string) error) error {
+	for len(lines) > 0 {
+		start, length, together := lines[0].offset, int64(lines[0].length), 1
+		for together < len(lines) && lines[together].offset == start+length && length < chunkSize && lines[together].length < chunkSize {
+			length += int64(lines[together].length)
+			together++
+		}
+		data, err := readRange(start, length, s.seen)
+		if err != nil {
+			return err
+		}
+		for _, l := range lines[:together] {
+			if err := visit(l, asText(data[l.offset-start:][:l.length])); err != nil {
+				return err
+			}
+		}
+		lines = lines[together:]
+	}
+	return nil
+}

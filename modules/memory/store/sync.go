@@ -1,0 +1,178 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"rockpool/modules/memory/item"
+	"rockpool/modules/sdk"
+	"rockpool/modules/search"
+	"rockpool/wit"
+)
+
+const (
+	chunkSize = 4 << 20
+	// Fewer new lines than this are quicker to index again after a restart than to save.
+	linesWorthSaving = 64
+)
+
+// sync brings the catalog and the index up to date with the file. It indexes
+// only what was appended since this instance, or else any, last looked.
+func (s *Store) sync(call *sdk.Call) error {
+	entry, err := file.Stat("")
+	if err != nil || s.matches(entry) {
+		return err
+	}
+	if entry == nil {
+		entry = &sdk.Entry{}
+	}
+	if s.size == 0 || !s.describesStartOf(entry) {
+		s.load(entry)
+	}
+	err = s.extend(call, entry)
+	if err == nil {
+		s.seen = entry.Stamp
+		if entry.Settled {
+			s.stamp = entry.Stamp
+		}
+	}
+	if s.stale || s.unsaved >= linesWorthSaving {
+		s.save()
+	}
+	if errors.Is(err, ErrOutOfTime) {
+		return fmt.Errorf("the memory store is being indexed and %d%% is done; repeat this to go on from there", 100*s.size/entry.Size)
+	}
+	return err
+}
+
+func (c *catalog) describesStartOf(entry *sdk.Entry) bool {
+	if c.size == 0 || c.matches(entry) {
+		return true
+	}
+	if c.size > entry.Size {
+		return false
+	}
+	checksum, err := file.Checksum("", 0, c.size)
+	return err == nil && uint64(checksum) == c.checksum
+}
+
+// load takes the saved index if it fits the file, and otherwise starts afresh.
+func (s *Store) load(entry *sdk.Entry) {
+	s.unsaved = 0
+	data, err := s.index.Load(cache)
+	saved, ok := decodeCatalog(data)
+	if s.stale = err != nil || !ok || !saved.describesStartOf(entry); s.stale {
+		saved, s.index = catalog{}, search.New(s.dims)
+	}
+	s.catalog = saved
+}
+
+// save puts the index in the cache. If it cannot, the old one has to go all the
+// same, since it may hold a forgotten item.
+func (s *Store) save() {
+	s.unsaved, s.stale = 0, false
+	if s.index.Save(cache, s.encode()) == nil {
+		return
+	}
+	names, _ := cache.List()
+	for _, name := range names {
+		if name != forgottenName {
+			_ = cache.Remove(name)
+		}
+	}
+}
+
+// extend reads the lines that follow those in the catalog.
+func (s *Store) extend(call *sdk.Call, entry *sdk.Entry) error {
+	s.stamp = 0
+	if err := s.reopenLastLine(entry); err != nil {
+		return err
+	}
+	for s.size < entry.Size {
+		data, err := readLines(s.size, entry)
+		if err != nil {
+			return err
+		}
+		s.checksum = uint64(crc32.Update(uint32(s.checksum), crc32.MakeTable(crc32.Castagnoli), data))
+		for text := range strings.Lines(asText(data)) {
+			record := item.ParseRecord(text)
+			if added := s.add(text, &record); record.IsItem {
+				s.index.Add(added.serial, search.Field{Text: record.Text})
+			}
+			s.unsaved++
+		}
+		if err := CheckTime(call); err != nil && s.size < entry.Size {
+			return err
+		}
+	}
+	return nil
+}
+
+// reopenLastLine takes back a last line that had no line feed, if the file has grown since.
+func (s *Store) reopenLastLine(entry *sdk.Entry) error {
+	if s.size == 0 || s.size == entry.Size {
+		return nil
+	}
+	if end, err := readRange(s.size-1, 1, entry.Stamp); err != nil || end[0] == '\n' {
+		return err
+	}
+	last := s.lines[len(s.lines)-1]
+	s.drop([]line{last})
+	s.size = last.offset
+	return s.takeChecksum(entry.Stamp)
+}
+
+// takeChecksum is for a catalog that was changed, not read from the file. With
+// an error, the catalog is empty and the next sync starts afresh.
+func (s *Store) takeChecksum(stamp uint64) error {
+	checksum, err := file.Checksum("", 0, s.size)
+	if err == nil {
+		_, err = readRange(0, 0, stamp)
+	}
+	if s.checksum = uint64(checksum); err != nil {
+		s.catalog, s.index = catalog{}, search.New(s.dims)
+	}
+	return err
+}
+
+// readLines reads some whole lines from offset.
+func readLines(offset int64, entry *sdk.Entry) ([]byte, error) {
+	for _, length := range []int64{chunkSize, wit.MaxRead} {
+		data, err := readRange(offset, min(length, entry.Size-offset), entry.Stamp)
+		text := asText(data)
+		if offset == 0 && (strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")) {
+			return nil, errors.New("the memory store was saved as UTF-16; save it as UTF-8")
+		}
+		if err != nil || offset+int64(len(data)) == entry.Size {
+			return data, err
+		}
+		if end := strings.LastIndexByte(text, '\n'); end >= 0 {
+			return data[:end+1], nil
+		}
+	}
+	return nil, fmt.Errorf("the memory store has a line of over %d MiB at byte %d; shorten or remove it", wit.MaxRead>>20, offset)
+}
+
+// readRange reads from the file as it was when it had this stamp.
+func readRange(offset, length int64, stamp uint64) ([]byte, error) {
+	chunk, err := file.Read("", offset, length)
+	if wit.NotFound.Is(err) || err == nil && (chunk.Entry.Stamp != stamp || int64(len(chunk.Bytes)) != length) {
+		return nil, errChanged
+	}
+	return chunk.Bytes, err
+}
+
+// drop takes lines out of the catalog and the index. The offsets of the others stay.
+func (s *Store) drop(lines []line) {
+	var serials []uint64
+	for _, l := range lines {
+		serials = append(serials, l.serial)
+	}
+	gone := func(serial uint64) bool { return slices.Contains(serials, serial) }
+	s.index.Delete(gone)
+	s.lines = slices.DeleteFunc(s.lines, func(l line) bool { return gone(l.serial) })
+	s.labels = slices.DeleteFunc(s.labels, func(l label) bool { return gone(l.serial) })
+}
