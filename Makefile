@@ -48,7 +48,7 @@ lint: $(GOLANGCI) $(NODE_TOOLS) lint-js
 $(GOLANGCI):
 	GOBIN=$(CURDIR)/$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 
-bench: build $(NODE_TOOLS)
+bench: build package $(NODE_TOOLS)
 	go run ./build/bench $(ARGS)
 
 clean:

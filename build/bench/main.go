@@ -1,0 +1,69 @@
+// Command bench times Rockpool beside its peers, and prints Markdown tables.
+// Run it with `make bench`; docs/performance.md gives the method.
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rockpool/build/gateway"
+	"rockpool/build/testkit"
+)
+
+type suite struct {
+	name string
+	run  func(*home)
+}
+
+var suites = []suite{
+	{"files", compareFiles},
+	{"memory", compareMemory},
+	{"search", compareSearch},
+	{"qmd", compareQmd},
+	{"gateway", compareGateway},
+	{"all-calls", timeAllCalls},
+}
+
+func main() {
+	gateway.Isolate() // no peer gets a network
+	chosen := os.Args[1:]
+	var names []string
+	for _, s := range suites {
+		names = append(names, s.name)
+	}
+	for _, name := range chosen {
+		if !slices.Contains(names, name) {
+			fmt.Fprintf(os.Stderr, "usage: make bench ARGS='%s' (any of them; default all)\n", strings.Join(names, " "))
+			os.Exit(2)
+		}
+	}
+	check(os.Setenv("PATH", testkit.Path()))
+	// Beside the checkout, since a temporary folder may be in memory, where a sync costs nothing.
+	scratch := must(os.MkdirTemp(filepath.Join(testkit.Root(), "dist"), "bench-"))
+	defer os.RemoveAll(scratch)
+	for _, s := range suites {
+		if len(chosen) == 0 || slices.Contains(chosen, s.name) {
+			fmt.Printf("\n## %s\n", s.name)
+			h := newHome(filepath.Join(scratch, s.name))
+			func() {
+				defer h.close()
+				s.run(h)
+			}()
+		}
+	}
+}
+
+// A benchmark has no use for a wrong answer, so any error ends it.
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
