@@ -40,12 +40,6 @@ func (x *Index) Search(query string, limit int, keep func(id uint64) bool) []Hit
 	return hits
 }
 
-// A tally is what a search knows of one document.
-type tally struct {
-	sameStem, alike uint32 // occurrences of the current query word, times whole
-	score           float32
-}
-
 // A ranker scores one query word at a time, and keeps its working arrays.
 type ranker struct {
 	finder
@@ -53,11 +47,6 @@ type ranker struct {
 	documents     int
 	averageLength float64
 	sheets        []sheet // one for each segment
-}
-
-type sheet struct {
-	tallies         []tally  // all zero between searches
-	current, scored []uint32 // the documents with the current word, and with any
 }
 
 func (r *ranker) start(segments []*segment) {
@@ -69,9 +58,7 @@ func (r *ranker) start(segments []*segment) {
 	for i, s := range segments {
 		r.documents += len(s.ids)
 		totalLength += s.totalLength
-		if len(r.sheets[i].tallies) < len(s.ids) {
-			r.sheets[i].tallies = make([]tally, len(s.ids))
-		}
+		r.sheets[i].fit(len(s.ids))
 	}
 	r.averageLength = float64(totalLength) / float64(r.documents)
 }
@@ -82,11 +69,11 @@ func (r *ranker) score(w *queryWord) float64 {
 	typos, withStem, withAlike := r.typos(w), 0, 0
 	for i, s := range r.segments {
 		withStem += r.sheets[i].count(s, r.find(s, w, typos))
-		withAlike += len(r.sheets[i].current)
+		withAlike += r.sheets[i].counted
 	}
 	stemWorth, alikeWorth := (1-alikeShare)*r.rarity(withStem), alikeShare*r.rarity(withAlike)
 	for i, s := range r.segments {
-		r.sheets[i].credit(s, float32(stemWorth*(k1+1)), float32(alikeWorth*(k1+1)), float32(whole*k1*lengthEffect/r.averageLength))
+		r.sheets[i].credit(s.lengths, float32(stemWorth*(k1+1)), float32(alikeWorth*(k1+1)), float32(whole*k1*lengthEffect/r.averageLength))
 	}
 	if withStem == 0 {
 		return alikeWorth / alikeShare
@@ -106,58 +93,13 @@ func (r *ranker) rarity(documents int) float64 {
 	return math.Log(float64(r.documents+1) / (float64(max(documents, 1)) + 0.5))
 }
 
-// count tallies the occurrences of relatives, and returns how many documents
-// have one with the same stem.
-func (h *sheet) count(s *segment, relatives []relative) (withStem int) {
-	tallies, current := h.tallies, h.current[:0]
-	for _, relative := range relatives {
-		for _, posting := range s.words.list(int(relative.word)) {
-			t, occurrences := &tallies[posting.number()], posting.count()*relative.weight
-			if t.alike == 0 {
-				current = append(current, posting.number())
-			}
-			t.alike += occurrences
-			if relative.sameStem {
-				if t.sameStem == 0 {
-					withStem++
-				}
-				t.sameStem += occurrences
-			}
-		}
-	}
-	h.current = current
-	return withStem
-}
-
-func (h *sheet) credit(s *segment, stemWorth, alikeWorth, dampingPerToken float32) {
-	tallies, scored := h.tallies, h.scored
-	base := float32(whole * k1 * (1 - lengthEffect))
-	for _, document := range h.current {
-		t := &tallies[document]
-		if t.score == 0 {
-			scored = append(scored, document)
-		}
-		damping := base + dampingPerToken*float32(s.lengths[document])
-		sameStem, alike := float32(t.sameStem), float32(t.alike)
-		*t = tally{score: t.score + stemWorth*sameStem/(sameStem+damping) + alikeWorth*alike/(alike+damping)}
-	}
-	h.scored = scored
-}
-
-// best picks the hits and clears the tallies.
+// best picks the hits and clears the sheets.
 func (r *ranker) best(limit int, keep func(id uint64) bool) []Hit {
 	var hits []Hit
 	floor := float32(0)
-	for i, s := range r.segments {
-		h := &r.sheets[i]
-		for j := len(h.scored) - 1; j >= 0; j-- { // later ids win ties, so try them first
-			document := h.scored[j]
-			score := h.tallies[document].score
-			h.tallies[document].score = 0
-			if score < floor {
-				continue
-			}
-			hit, at := Hit{s.ids[document], float64(score)}, len(hits)
+	for i := len(r.segments) - 1; i >= 0; i-- { // later ids win ties, so try them first
+		for document, score := r.sheets[i].next(floor); score > 0; document, score = r.sheets[i].next(floor) {
+			hit, at := Hit{r.segments[i].ids[document], float64(score)}, len(hits)
 			for at > 0 && hit.beats(hits[at-1]) {
 				at--
 			}
@@ -168,7 +110,6 @@ func (r *ranker) best(limit int, keep func(id uint64) bool) []Hit {
 				floor = float32(hits[limit-1].Score)
 			}
 		}
-		h.scored = h.scored[:0]
 	}
 	return hits
 }

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"math"
 	"slices"
 )
 
@@ -30,7 +29,7 @@ type finder struct {
 	relatives []relative
 }
 
-const alreadyFound = math.MaxUint8
+const alreadyFound = 128 // above any count, with room for one on top
 
 // find returns a list that is good until the next call.
 func (f *finder) find(s *segment, w *queryWord, typos []uint64) []relative {
@@ -54,7 +53,7 @@ func (f *finder) find(s *segment, w *queryWord, typos []uint64) []relative {
 }
 
 func (f *finder) add(word int, weight uint32, sameStem bool) {
-	if word >= 0 && f.shared[word] != alreadyFound {
+	if word >= 0 && f.shared[word] == 0 {
 		f.shared[word] = alreadyFound
 		f.relatives = append(f.relatives, relative{uint32(word), weight, sameStem})
 	}
@@ -63,18 +62,8 @@ func (f *finder) add(word int, weight uint32, sameStem bool) {
 func (f *finder) addAlike(s *segment, grams []uint64) {
 	shared, touched := f.shared, f.touched[:0]
 	for i, gram := range grams {
-		step := uint8(min(i+1, 2))
 		list := s.traits.lookUp(gram)
-		touched = slices.Grow(touched, len(list))
-		for _, e := range list {
-			count := &shared[e.number()]
-			if *count == 0 {
-				touched = append(touched, e)
-			}
-			if *count != alreadyFound {
-				*count += step
-			}
-		}
+		touched = touch(shared, slices.Grow(touched, len(list)), list, uint8(min(i+1, 2)))
 	}
 	for _, e := range touched {
 		count := shared[e.number()]
@@ -88,4 +77,20 @@ func (f *finder) addAlike(s *segment, grams []uint64) {
 		}
 	}
 	f.touched = touched
+}
+
+// touch adds step for each word, and appends those that had none. touched has
+// room for all. See sheet for why the loop is written so.
+//
+//go:noinline
+func touch(shared []uint8, touched, words []entry, step uint8) []entry {
+	n := len(touched)
+	touched = touched[:cap(touched)]
+	for _, word := range words {
+		before := shared[word.number()]
+		shared[word.number()] = before + step
+		touched[n] = word
+		n += int((uint64(before) - 1) >> 63)
+	}
+	return touched[:n]
 }
