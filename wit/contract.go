@@ -34,7 +34,7 @@ type None struct{}
 // Imports lists every host function.
 func Imports() []string {
 	return []string{
-		string(Stat), string(Read), string(Checksum), string(List), string(Lock), string(Write),
+		string(Stat), string(Read), string(ReadRanges), string(Checksum), string(List), string(Lock), string(Write),
 		string(Mkdir), string(Move), string(Trash), string(Versions), string(Restore), string(Remove),
 	}
 }

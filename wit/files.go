@@ -2,18 +2,19 @@ package wit
 
 // The functions of the files interface.
 const (
-	Stat     Func[Target, *Entry]        = "stat"
-	Read     Func[Span, Chunk]           = "read"
-	Checksum Func[Span, uint64]          = "checksum"
-	List     Func[ListRequest, Listing]  = "list"
-	Lock     Func[Place, None]           = "lock"
-	Write    Func[WriteRequest, Entry]   = "write"
-	Mkdir    Func[Place, Entry]          = "mkdir"
-	Move     Func[MoveRequest, Entry]    = "move"
-	Trash    Func[Target, Version]       = "trash"
-	Versions Func[Target, []Version]     = "versions"
-	Restore  Func[RestoreRequest, Entry] = "restore"
-	Remove   Func[Target, None]          = "remove"
+	Stat       Func[Target, *Entry]        = "stat"
+	Read       Func[Span, Chunk]           = "read"
+	ReadRanges Func[RangesRequest, Chunk]  = "read-ranges"
+	Checksum   Func[Span, uint64]          = "checksum"
+	List       Func[ListRequest, Listing]  = "list"
+	Lock       Func[Place, None]           = "lock"
+	Write      Func[WriteRequest, Entry]   = "write"
+	Mkdir      Func[Place, Entry]          = "mkdir"
+	Move       Func[MoveRequest, Entry]    = "move"
+	Trash      Func[Target, Version]       = "trash"
+	Versions   Func[Target, []Version]     = "versions"
+	Restore    Func[RestoreRequest, Entry] = "restore"
+	Remove     Func[Target, None]          = "remove"
 )
 
 // Target is a path inside a grant.
@@ -43,6 +44,18 @@ type Span struct {
 	Target Target
 	Offset int64
 	Length int64
+}
+
+// Range is a part of a file that is named elsewhere.
+type Range struct {
+	Offset int64
+	Length int64
+}
+
+// RangesRequest asks for several parts of one file.
+type RangesRequest struct {
+	Target Target
+	Ranges []Range
 }
 
 // Chunk is the bytes of a Span, and the file that they came from.

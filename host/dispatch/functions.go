@@ -32,6 +32,7 @@ func init() {
 
 	offerFiles(wit.Stat, reads, (*session).Stat, itself)
 	offerFiles(wit.Read, reads, (*session).Read, ofSpan)
+	offerFiles(wit.ReadRanges, reads, (*session).ReadRanges, func(r wit.RangesRequest) wit.Target { return r.Target })
 	offerFiles(wit.Checksum, reads, (*session).Checksum, ofSpan)
 	offerFiles(wit.List, reads, (*session).List, func(r wit.ListRequest) wit.Target { return r.Target })
 	offerFiles(wit.Versions, reads, (*session).Versions, itself)

@@ -35,6 +35,11 @@ func (f Folder) Read(path string, offset, length int64) (wit.Chunk, error) {
 	return invoke(wit.Read, wit.Span{Target: f.at(path), Offset: offset, Length: length})
 }
 
+// ReadRanges is Read for several ranges at the cost of one. Their bytes are joined.
+func (f Folder) ReadRanges(path string, ranges []wit.Range) (wit.Chunk, error) {
+	return invoke(wit.ReadRanges, wit.RangesRequest{Target: f.at(path), Ranges: ranges})
+}
+
 // Checksum returns the CRC-32C of up to length bytes from offset.
 func (f Folder) Checksum(path string, offset, length int64) (uint32, error) {
 	sum, err := invoke(wit.Checksum, wit.Span{Target: f.at(path), Offset: offset, Length: length})

@@ -7,6 +7,8 @@ func ring(function string) {
 		hostStat()
 	case "read":
 		hostRead()
+	case "read-ranges":
+		hostReadRanges()
 	case "checksum":
 		hostChecksum()
 	case "list":
@@ -37,6 +39,9 @@ func hostStat()
 
 //go:wasmimport rockpool:host read
 func hostRead()
+
+//go:wasmimport rockpool:host read-ranges
+func hostReadRanges()
 
 //go:wasmimport rockpool:host checksum
 func hostChecksum()
