@@ -35,6 +35,7 @@ node-tools:
 # time, because most of them start processes.
 test: build
 	@sh build/node-tools.sh --optional
+	@sh build/registry-tools.sh
 	go test -count=1 -p 1 -timeout 40m ./...
 
 lint: $(GOLANGCI) $(NODE_TOOLS) lint-js

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"rockpool/host/config"
+	"rockpool/host/manifest"
+	"rockpool/host/slash"
 )
 
 // Catalog is every installed module, enabled or not.
@@ -32,9 +34,10 @@ func Executable() (string, error) {
 	return filepath.EvalSymlinks(path)
 }
 
-// Load finds the modules and checks the config against them.
+// Load finds the modules and checks the config against them. With an error, the
+// catalog still holds the modules that the error does not concern.
 func Load(cfg *config.Config, executable string) (*Catalog, error) {
-	c := find(cfg, executable)
+	c := Find(cfg, executable)
 	return c, c.configure(c.names())
 }
 
@@ -44,11 +47,11 @@ func LoadAlone(cfg *config.Config, executable, path string) (*Catalog, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	c := find(cfg, executable)
+	c := Find(cfg, executable)
 	installed := c.Module(m.Name())
 	m.Trial = installed == nil || installed.Digest() != m.Digest()
 	known := append(c.names(), m.Name())
-	c.Modules, c.Broken = []*Module{m}, nil
+	c.Modules, c.Broken = []*Module{m}, map[string]error{}
 	return c, c.configure(known)
 }
 
@@ -72,10 +75,14 @@ func (c *Catalog) Module(name string) *Module {
 
 // Clash reports a tool or command of m that another module already has.
 func (c *Catalog) Clash(m *Module) error {
-	names := m.Names()
+	// Chat apps and OpenClaw's allowlists blur spelling as commands do.
+	names := map[string]bool{}
+	for _, name := range m.Names() {
+		names[slash.Fold(name)] = true
+	}
 	for _, other := range c.Modules {
 		for _, name := range other.Names() {
-			if other.Name() != m.Name() && slices.Contains(names, name) {
+			if other.Name() != m.Name() && names[slash.Fold(name)] {
 				return fmt.Errorf("%s already belongs to the module %s", name, other.Name())
 			}
 		}
@@ -83,20 +90,41 @@ func (c *Catalog) Clash(m *Module) error {
 	return nil
 }
 
-func find(cfg *config.Config, executable string) *Catalog {
+// Shipped opens the standard module of that name, whether or not an added one replaces it.
+func (c *Catalog) Shipped(name string) (*Module, error) {
+	return Open(filepath.Join(c.StandardDir(), name+".wasm"))
+}
+
+// Find lists the modules without applying the config to them. Standard ones
+// come first, so that they win a clash of names.
+func Find(cfg *config.Config, executable string) *Catalog {
 	c := &Catalog{Config: cfg, Executable: executable, Broken: map[string]error{}}
-	files, _ := os.ReadDir(c.StandardDir()) // a host may come without standard modules
-	for _, file := range files {
-		if name, ok := strings.CutSuffix(file.Name(), ".wasm"); ok {
-			c.add(name, filepath.Join(c.StandardDir(), file.Name()), "")
+	store := StoreOf(cfg)
+	added := namesIn(store.Dir, pinSuffix)
+	for _, name := range namesIn(c.StandardDir(), ".wasm") {
+		if !slices.Contains(added, name) {
+			c.add(name, c.Shipped)
 		}
+	}
+	for _, name := range added {
+		c.add(name, store.open)
 	}
 	return c
 }
 
-// add loads one module. A digest, if given, pins its bytes.
-func (c *Catalog) add(name, path, digest string) {
-	m, err := Open(path)
+// namesIn lists the module names that a folder has with a suffix. The folder may be missing.
+func namesIn(dir, suffix string) (names []string) {
+	files, _ := os.ReadDir(dir)
+	for _, file := range files {
+		if name, ok := strings.CutSuffix(file.Name(), suffix); ok && manifest.CheckName(name) == nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (c *Catalog) add(name string, open func(name string) (*Module, error)) {
+	m, err := open(name)
 	if err == nil && m.Name() != name {
 		err = fmt.Errorf("the file holds the module %s", m.Name())
 	}
@@ -107,7 +135,6 @@ func (c *Catalog) add(name, path, digest string) {
 		c.Broken[name] = err
 		return
 	}
-	m.digest = digest
 	c.Modules = append(c.Modules, m)
 }
 
@@ -119,16 +146,24 @@ func (c *Catalog) names() []string {
 	return names
 }
 
-func (c *Catalog) configure(known []string) error {
+// configure returns the first fault in the config. One in an added module's section stops only
+// that module, because an upgrade can cause it with no change to the config.
+func (c *Catalog) configure(known []string) (first error) {
+	store := StoreOf(c.Config)
 	for _, key := range slices.Sorted(maps.Keys(c.Config.Sections)) {
-		if !slices.Contains(known, key) {
-			return fmt.Errorf("config: %w", unknownKey(key, append(known, "stateDir")))
+		if first == nil && !slices.Contains(known, key) && !store.wasRemoved(key) {
+			first = fmt.Errorf("config: %w", unknownKey(key, append(known, "stateDir")))
 		}
 	}
-	for _, m := range c.Modules {
-		if err := m.Configure(c.Config); err != nil {
-			return err
+	c.Modules = slices.DeleteFunc(c.Modules, func(m *Module) bool {
+		err := m.Configure(c.Config)
+		if err != nil {
+			c.Broken[m.Name()] = err
 		}
-	}
-	return nil
+		if first == nil && m.Pin == nil {
+			first = err
+		}
+		return err != nil
+	})
+	return first
 }

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,6 +25,8 @@ type Module struct {
 	// Trial marks a module that is run alone and that nobody has agreed to. It
 	// gets real folders and programs only where the config names them.
 	Trial bool
+	// Pin is nil unless the owner added the module.
+	Pin *Pin
 
 	rawManifest []byte
 	mu          sync.Mutex
@@ -41,14 +44,20 @@ func Open(path string) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Module{Path: path}
-	if m.rawManifest, err = wasmfile.Manifest(file, info.Size()); err != nil {
+	raw, err := wasmfile.Manifest(file, info.Size())
+	if err != nil {
 		return nil, err
 	}
-	if m.Manifest, err = manifest.Parse(m.rawManifest); err != nil {
+	return New(path, raw)
+}
+
+// New makes a module of a manifest, which the file at path must hold for it to run.
+func New(path string, rawManifest []byte) (*Module, error) {
+	parsed, err := manifest.Parse(rawManifest)
+	if err != nil {
 		return nil, err
 	}
-	return m, nil
+	return &Module{Manifest: parsed, Path: path, rawManifest: rawManifest}, nil
 }
 
 // Name is the module's name, which is also its section of the config.
@@ -67,11 +76,18 @@ func (m *Module) Code() (wasm []byte, digest string, err error) {
 	raw, _ := wasmfile.Manifest(bytes.NewReader(wasm), int64(len(wasm)))
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.digest != "" && m.digest != digest || !bytes.Equal(raw, m.rawManifest) {
+	if m.digest != "" && m.digest != digest || !sameJSON(raw, m.rawManifest) {
 		return nil, "", errors.New("its file has changed since it was installed or loaded; restart Rockpool, and if this stays, install the module again")
 	}
 	m.digest = digest
 	return wasm, digest, nil
+}
+
+// sameJSON overlooks the indentation that a pin gives its manifest.
+func sameJSON(a, b []byte) bool {
+	var compactA, compactB bytes.Buffer
+	return bytes.Equal(a, b) ||
+		json.Compact(&compactA, a) == nil && json.Compact(&compactB, b) == nil && bytes.Equal(compactA.Bytes(), compactB.Bytes())
 }
 
 // Digest is the SHA-256 of the module's file, or empty if that cannot be read.

@@ -19,7 +19,7 @@ func (m *Module) Configure(cfg *config.Config) error {
 	}
 	m.Enabled, m.Settings, m.Configured = true, manifest.Settings{}, map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if err := m.set(name, given[name]); err != nil {
+		if err := m.set(name, given[name]); err != nil && !m.leftOver(cfg, name) {
 			return fmt.Errorf("config: %w", err)
 		}
 	}
@@ -33,6 +33,12 @@ func (m *Module) Configure(cfg *config.Config) error {
 		}
 	}
 	return nil
+}
+
+// leftOver reports a setting that only a removed upgrade of this standard module had.
+func (m *Module) leftOver(cfg *config.Config, setting string) bool {
+	_, known := m.Manifest.Settings[setting]
+	return !known && StoreOf(cfg).removedHad(m.Name(), setting)
 }
 
 func (m *Module) set(name string, value any) error {

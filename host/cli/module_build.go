@@ -10,7 +10,22 @@ import (
 	"rockpool/host/catalog"
 )
 
-func init() { moduleCommand.AddCommand(moduleBuildCommand(), moduleTestCommand()) }
+func init() { moduleCommand.AddCommand(moduleNewCommand(), moduleBuildCommand(), moduleTestCommand()) }
+
+func moduleNewCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "new NAME",
+		Short: "Start a module: a folder with a working example, a test and a copy of the SDK",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			err := author.New(args[0])
+			if err == nil {
+				fmt.Printf("Wrote %s. In that folder, run `rockpool module test`, then edit module.json and main.go.\n", args[0])
+			}
+			return err
+		},
+	}
+}
 
 func moduleBuildCommand() *cobra.Command {
 	var output string

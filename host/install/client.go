@@ -1,0 +1,66 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/netip"
+	"strings"
+	"time"
+)
+
+const transferTimeout = 10 * time.Minute
+
+// stallTimeout ends a connection on which nothing moves. A test shortens it.
+var stallTimeout = 30 * time.Second
+
+// newClient speaks only HTTPS, also after a redirect. With local, it speaks plain HTTP to this machine too.
+func newClient(local bool) *http.Client {
+	transport := &http.Transport{
+		Proxy: http.ProxyFromEnvironment,
+		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+			conn, err := (&net.Dialer{Timeout: stallTimeout}).DialContext(ctx, network, address)
+			if err != nil {
+				return nil, err
+			}
+			return impatientConn{conn, stallTimeout}, nil
+		},
+	}
+	return &http.Client{Transport: secureTransport{transport, local}, Timeout: transferTimeout}
+}
+
+type secureTransport struct {
+	next  http.RoundTripper
+	local bool
+}
+
+func (t secureTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.URL.Scheme == "https" || t.local && isLoopback(request.URL.Hostname()) {
+		return t.next.RoundTrip(request)
+	}
+	if request.Body != nil {
+		request.Body.Close()
+	}
+	return nil, errors.New("the server sent us on to plain http://, which is not accepted")
+}
+
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
+}
+
+type impatientConn struct {
+	net.Conn
+	patience time.Duration
+}
+
+func (c impatientConn) Read(data []byte) (int, error) {
+	_ = c.SetDeadline(time.Now().Add(c.patience)) // a closed connection fails below
+	return c.Conn.Read(data)
+}
+
+func (c impatientConn) Write(data []byte) (int, error) {
+	_ = c.SetDeadline(time.Now().Add(c.patience))
+	return c.Conn.Write(data)
+}
