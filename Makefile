@@ -22,7 +22,7 @@ dist/rockpool: go.mod go.sum $(wildcard *.go) $(call sources,host wit modules/sd
 
 LIBRARIES := $(filter-out $(MODULES:%=modules/%),$(wildcard modules/*))
 .SECONDEXPANSION:
-dist/modules/%.wasm: go.mod $$(call sources,modules/$$* $(LIBRARIES) wit host/author/build.go) | dist/rockpool
+dist/modules/%.wasm: go.mod $$(call sources,modules/$$* $(LIBRARIES) wit host/author/build.go host/wasmfile) | dist/rockpool
 	dist/rockpool module build modules/$* -o $@
 
 demo: build

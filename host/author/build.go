@@ -31,6 +31,9 @@ func Build(ctx context.Context, dir, output string) (string, error) {
 	if err := wasmfile.CheckLinkage(wasm); err != nil {
 		return "", err
 	}
+	if wasm, err = wasmfile.MergeData(wasm); err != nil {
+		return "", err
+	}
 	if output == "" {
 		output = filepath.Join(dir, m.Name+".wasm")
 	}

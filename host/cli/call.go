@@ -89,7 +89,7 @@ func (f *callFlags) run(name string, call func(*dispatch.Host, dispatch.Caller) 
 	defer host.Close()
 	result := call(host, dispatch.Caller{Via: "cli", Agent: f.agent})
 	if f.json {
-		err = printJSON(mcpserver.Result(result))
+		err = printJSON(mcpserver.NewResult(result))
 	} else {
 		err = printText(result)
 	}

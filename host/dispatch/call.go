@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"rockpool/host/audit"
 	"rockpool/host/files"
@@ -130,12 +131,12 @@ func (c *call) run(ctx context.Context) (Result, audit.Outcome) {
 	switch {
 	case err != nil:
 		return c.explain(ctx, err)
-	case len(response.Data) > 0 && (!bytes.HasPrefix(response.Data, []byte("{")) || !json.Valid(response.Data)):
-		return c.explain(ctx, errors.New("its result's data is not a JSON object"))
+	case len(response.Data) > 0 && (!bytes.HasPrefix(response.Data, []byte("{")) || !json.Valid(response.Data) || !utf8.Valid(response.Data)):
+		return c.explain(ctx, errors.New("its result's data is not a JSON object in UTF-8"))
 	case !slices.ContainsFunc(response.Text, func(text string) bool { return text != "" }):
 		return c.explain(ctx, errors.New("its result has no text"))
 	}
-	result := Result{Text: response.Text, Data: bytes.ToValidUTF8(response.Data, []byte("\ufffd")), Failed: response.Failed}
+	result := Result{Text: response.Text, Data: response.Data, Failed: response.Failed}
 	switch denied := slices.ContainsFunc(c.record.Access, func(a audit.Access) bool { return a.Fault == string(wit.Denied) }); {
 	case !result.Failed:
 		return result, audit.OK
@@ -176,8 +177,8 @@ func (c *call) Request(timeLeft time.Duration) []byte {
 }
 
 // Serve implements supervisor.Exchange.
-func (c *call) Serve(ctx context.Context, function string, request []byte) ([]byte, error) {
-	return Functions[function].serve(ctx, c, request)
+func (c *call) Serve(ctx context.Context, function string, request, buf []byte) ([]byte, error) {
+	return Functions[function].serve(ctx, c, request, buf)
 }
 
 // Finish implements supervisor.Exchange.

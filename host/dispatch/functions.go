@@ -17,7 +17,7 @@ type Function struct {
 	// Request and Reply are its wire types, which a test compares with the WIT.
 	Request, Reply reflect.Type
 
-	serve func(context.Context, *call, []byte) ([]byte, error)
+	serve func(ctx context.Context, c *call, message, buf []byte) ([]byte, error)
 }
 
 // Functions is all that a module can ask of the host, by name.
@@ -51,13 +51,13 @@ func init() {
 func offer[Request, Reply any](function wit.Func[Request, Reply], run func(context.Context, *call, Request) (Reply, error)) {
 	Functions[string(function)] = Function{
 		Request: reflect.TypeFor[Request](), Reply: reflect.TypeFor[Reply](),
-		serve: func(ctx context.Context, c *call, message []byte) ([]byte, error) {
+		serve: func(ctx context.Context, c *call, message, buf []byte) ([]byte, error) {
 			var request Request
 			if err := wit.Decode(message, &request); err != nil {
 				return nil, err
 			}
 			reply, err := run(ctx, c, request)
-			return wit.EncodeResult(nil, &reply, asFault(err)), nil
+			return wit.EncodeResult(buf, &reply, asFault(err)), nil
 		},
 	}
 }

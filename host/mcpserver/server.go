@@ -50,7 +50,7 @@ func New(host *dispatch.Host, options Options) *Server {
 	s.mcp.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			if call, ok := request.(*mcp.CallToolRequest); ok {
-				return s.call(ctx, call)
+				return s.answer(ctx, call.Params), nil
 			}
 			return next(ctx, method, request)
 		}
@@ -66,7 +66,7 @@ func (s *Server) Refresh() {
 	for _, tool := range s.host.Tools(s.options.Agent) {
 		tools[tool.Name] = tool
 		if !reflect.DeepEqual(s.listed[tool.Name], tool) {
-			s.mcp.AddTool(Describe(tool), s.call)
+			s.mcp.AddTool(Describe(tool), nil) // the middleware answers
 		}
 		delete(s.listed, tool.Name)
 	}
@@ -88,23 +88,30 @@ func (s *Server) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	return session.Wait()
 }
 
-func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	params := request.Params
+func (s *Server) answer(ctx context.Context, params *mcp.CallToolParamsRaw) *Result {
+	result := NewResult(s.call(ctx, params))
+	if params.Meta[mcp.MetaKeyProtocolVersion] != nil { // revisions that send this want it
+		result.ResultType = "complete"
+	}
+	return result
+}
+
+func (s *Server) call(ctx context.Context, params *mcp.CallToolParamsRaw) dispatch.Result {
 	caller := dispatch.Caller{Via: "mcp", Agent: s.options.Agent}
 	if s.options.Gateway {
 		caller.Via = "openclaw"
 		caller.Agent, _ = params.Meta[MetaAgent].(string)
 	}
 	if !s.options.Gateway || !strings.HasPrefix(params.Name, "/") {
-		return Result(s.host.CallTool(ctx, caller, params.Name, params.Arguments)), nil
+		return s.host.CallTool(ctx, caller, params.Name, params.Arguments)
 	}
 	var arguments struct{ Text string }
 	caller.Sender = new(wit.Sender)
 	sender, _ := json.Marshal(params.Meta[MetaSender])
 	if json.Unmarshal(sender, caller.Sender) != nil || len(params.Arguments) > 0 && json.Unmarshal(params.Arguments, &arguments) != nil {
-		return Result(dispatch.Result{Text: []string{"the command's text or sender is malformed"}, Failed: true}), nil
+		return dispatch.Result{Text: []string{"the command's text or sender is malformed"}, Failed: true}
 	}
-	return Result(s.host.RunCommand(ctx, caller, params.Name, arguments.Text)), nil
+	return s.host.RunCommand(ctx, caller, params.Name, arguments.Text)
 }
 
 // Describe is a tool as MCP lists it.
@@ -113,16 +120,4 @@ func Describe(tool manifest.Tool) *mcp.Tool {
 		Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.InputSchema,
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, DestructiveHint: &tool.Destructive, OpenWorldHint: new(false)},
 	}
-}
-
-// Result is a call's answer as MCP sends it.
-func Result(result dispatch.Result) *mcp.CallToolResult {
-	answer := &mcp.CallToolResult{IsError: result.Failed}
-	for _, text := range result.Text {
-		answer.Content = append(answer.Content, &mcp.TextContent{Text: text})
-	}
-	if len(result.Data) > 0 {
-		answer.StructuredContent = result.Data
-	}
-	return answer
 }

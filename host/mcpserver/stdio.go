@@ -29,14 +29,14 @@ type stdio struct {
 	close    sync.Once
 
 	mu  sync.Mutex
-	out io.Writer
+	out *bufio.Writer
 	// due counts the requests that have no answer yet; answered tells of each change.
 	due      int
 	answered chan struct{}
 }
 
 func newStdio(ctx context.Context, in io.Reader, out io.Writer, grace time.Duration) *stdio {
-	s := &stdio{ctx: ctx, out: out, messages: make(chan jsonrpc.Message), closed: make(chan struct{}), answered: make(chan struct{}, 1)}
+	s := &stdio{ctx: ctx, out: bufio.NewWriterSize(out, 64<<10), messages: make(chan jsonrpc.Message), closed: make(chan struct{}), answered: make(chan struct{}, 1)}
 	go func() {
 		s.readAll(bufio.NewReaderSize(in, 64<<10))
 		s.drain(grace)
@@ -123,7 +123,7 @@ func (s *stdio) refuse(id gjson.Result, code int64, why string) {
 		known = id.Value()
 	}
 	line, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": known, "error": &jsonrpc.Error{Code: code, Message: why}})
-	_ = s.writeLine(line, 0)
+	_ = s.writeLine(0, line)
 }
 
 func (s *stdio) drain(grace time.Duration) {
@@ -147,23 +147,25 @@ func (s *stdio) Write(_ context.Context, message jsonrpc.Message) error {
 	if isResponse && response.Error == nil {
 		// The result is compact JSON already, and EncodeMessage would scan it all again.
 		id, err := json.Marshal(response.ID.Raw())
-		line := append(append(append(make([]byte, 0, len(response.Result)+len(id)+64), `{"jsonrpc":"2.0","id":`...), id...), `,"result":`...)
-		return errors.Join(err, s.writeLine(append(append(line, response.Result...), '}'), 1))
+		return errors.Join(err, s.writeLine(1, []byte(`{"jsonrpc":"2.0","id":`), id, []byte(`,"result":`), response.Result, []byte("}")))
 	}
 	line, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
 		return err
 	}
 	if isResponse {
-		return s.writeLine(line, 1)
+		return s.writeLine(1, line)
 	}
-	return s.writeLine(line, 0)
+	return s.writeLine(0, line)
 }
 
-func (s *stdio) writeLine(line []byte, answers int) error {
+func (s *stdio) writeLine(answers int, parts ...[]byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	_, err := s.out.Write(append(line, '\n'))
+	for _, part := range append(parts, []byte("\n")) {
+		_, _ = s.out.Write(part) // Flush reports it
+	}
+	err := s.out.Flush()
 	s.due -= answers
 	select {
 	case s.answered <- struct{}{}:

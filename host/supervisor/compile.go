@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -53,6 +54,7 @@ func (s *Supervisor) compilation() (*compilation, error) {
 		s.compiling = job
 		go func() {
 			defer close(job.done)
+			defer releaseMemorySoon()
 			if job.err = s.compile(); job.err != nil {
 				s.forgetCompilation()
 			}
@@ -108,6 +110,7 @@ func (s *Supervisor) compile() error {
 
 // start gives the supervisor a loaded worker.
 func (s *Supervisor) start(ctx context.Context) error {
+	defer releaseMemorySoon()
 	p, err := spawn(s.spec.Executable)
 	if err != nil {
 		return err
@@ -134,6 +137,9 @@ func (s *Supervisor) start(ctx context.Context) error {
 	}
 	return fmt.Errorf("%w: %s", errStale, withoutPaths(err.Error(), dir))
 }
+
+// releaseMemorySoon gives back the megabytes that reading a module took. An idle host would keep them for minutes.
+func releaseMemorySoon() { time.AfterFunc(200*time.Millisecond, debug.FreeOSMemory) }
 
 // makePrivate closes the cache to other users, whatever mode it was found with:
 // its content runs as native code.

@@ -24,6 +24,7 @@ type process struct {
 	ends   []*os.File
 	killed atomic.Bool
 	used   bool
+	reply  []byte
 }
 
 // crash is a worker's own account of why it stops.
@@ -129,11 +130,12 @@ func (p *process) call(ctx context.Context, exchange Exchange, log io.Writer) ([
 			_, _ = io.WriteString(log, printable(payload))
 		case int(kind) < len(functions):
 			wasIdle = false
-			reply, err := exchange.Serve(ctx, functions[kind], payload)
+			reply, err := exchange.Serve(ctx, functions[kind], payload, p.reply)
 			if err != nil {
 				return nil, err
 			}
 			_ = p.pipe.Send(worker.Reply, reply)
+			p.reply = worker.Recycle(reply)
 		default:
 			return nil, wit.ErrMalformed
 		}

@@ -44,8 +44,8 @@ type Spec struct {
 type Exchange interface {
 	// Request encodes the call.
 	Request(timeLeft time.Duration) []byte
-	// Serve performs a host function. An error ends the worker.
-	Serve(ctx context.Context, function string, request []byte) (reply []byte, err error)
+	// Serve performs a host function and appends its reply to buf. An error ends the worker.
+	Serve(ctx context.Context, function string, request, buf []byte) (reply []byte, err error)
 	// Finish runs before the next call may start.
 	Finish()
 }

@@ -20,18 +20,22 @@ import (
 
 // guest carries messages between a module's stdio and the host, without reading them.
 type guest struct {
-	pipe   *Pipe
-	memory *budget
-	limit  int64
-	stdin  inbox
-	stdout outbox
-	stderr logbook
+	pipe    *Pipe
+	memory  *budget
+	limit   int64
+	stdin   inbox
+	stdout  outbox
+	stderr  logbook
+	started bool
 }
 
 func (g *guest) hostFunctions() []extism.HostFunction {
 	var functions []extism.HostFunction
 	for i, name := range wit.Imports() {
 		function := extism.NewHostFunctionWithStack(name, func(context.Context, *extism.CurrentPlugin, []uint64) {
+			if !g.started {
+				panic(errors.New("host functions work only during a call, not while a module starts"))
+			}
 			if err := errors.Join(g.flush(Kind(i)), g.fill()); err != nil {
 				panic(err) // wazero makes it a trap
 			}
@@ -45,13 +49,13 @@ func (g *guest) hostFunctions() []extism.HostFunction {
 // flush sends what the guest wrote.
 func (g *guest) flush(kind Kind) error {
 	err := g.pipe.Send(kind, g.stdout.bytes)
-	g.stdout.bytes = recycle(g.stdout.bytes)
+	g.stdout.bytes = Recycle(g.stdout.bytes)
 	return err
 }
 
 // fill waits for the host's next message and offers it to the guest.
 func (g *guest) fill() (err error) {
-	_, g.stdin.message, err = g.pipe.Receive(recycle(g.stdin.message), wit.MaxMessage)
+	_, g.stdin.message, err = g.pipe.Receive(Recycle(g.stdin.message), wit.MaxMessage)
 	g.stdin.size = binary.LittleEndian.AppendUint32(nil, uint32(len(g.stdin.message)))
 	g.stdin.rest = g.stdin.message
 	return err
@@ -70,7 +74,7 @@ func (g *guest) serve(ctx context.Context, compiled *extism.CompiledPlugin) erro
 	if err := g.call(ctx, plugin, wit.ExportStart); err != nil {
 		return err
 	}
-	g.stdout.bytes = nil
+	g.stdout.bytes, g.started = nil, true
 	time.AfterFunc(50*time.Millisecond, func() { // the first answer does not wait for this
 		debug.SetGCPercent(50)
 		debug.FreeOSMemory()
@@ -128,14 +132,6 @@ func (g *guest) explain(err error) error {
 	}
 	cause, _, _ = strings.Cut(cause, "\n")
 	return errors.New(strings.TrimSuffix(cause, " (recovered by wazero)"))
-}
-
-// recycle keeps a buffer for the next message unless it has grown large.
-func recycle(buf []byte) []byte {
-	if cap(buf) > 1<<20 {
-		return nil
-	}
-	return buf[:0]
 }
 
 // inbox is the guest's stdin: a message's length, then the message.

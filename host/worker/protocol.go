@@ -82,3 +82,11 @@ func (p *Pipe) Receive(buf []byte, limit int) (Kind, []byte, error) {
 	_, err := io.ReadFull(p.in, buf[:size])
 	return Kind(header[4]), buf[:size], err
 }
+
+// Recycle keeps a buffer for the next message unless it has grown large.
+func Recycle(buf []byte) []byte {
+	if cap(buf) > 1<<20 {
+		return nil
+	}
+	return buf[:0]
+}

@@ -1,13 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
-	"path"
 	"strconv"
-	"strings"
 	"time"
-	"unicode"
+
+	"github.com/tidwall/gjson"
 
 	"rockpool/modules/sdk"
 	"rockpool/wit"
@@ -26,71 +27,73 @@ type listArgs struct {
 	Offset     int64
 }
 
-type listed struct {
-	Path  string `json:"path"`
-	Name  string `json:"name"`
-	Kind  string `json:"kind"`
-	Size  int64  `json:"size"`
-	Mtime string `json:"mtime"`
-}
-
-type listData struct {
-	Entries    []listed `json:"entries"`
-	Truncated  bool     `json:"truncated"`
-	NextOffset int64    `json:"next_offset,omitempty"`
-}
-
 func listDir(_ *sdk.Call, args listArgs) (sdk.Result, error) {
 	limit := min(cmp.Or(args.MaxEntries, defaultEntries), maxEntries)
 	listing, err := notes.List(args.Path, wit.ListRequest{Recursive: args.Recursive, Offset: args.Offset, Limit: limit})
 	if err != nil {
 		return sdk.Result{}, err
 	}
-	data := listData{Entries: make([]listed, 0, len(listing.Entries)), Truncated: listing.More}
-	var text []byte
-	for _, entry := range listing.Entries {
-		item := listed{entry.Path, path.Base(entry.Path), kind(entry), entry.Size, timestamp(entry.ModifiedMs)}
-		longer := appendRow(text, item)
-		if args.MaxEntries == 0 && len(text) > 0 && len(longer)+len(data.Entries) > pageChars {
-			data.Truncated = true
+	// The data is written by hand because encoding/json would take most of the call's time.
+	text, data := make([]byte, 0, 64*len(listing.Entries)), append(make([]byte, 0, 160*len(listing.Entries)), `{"entries":[`...)
+	var mtime []byte
+	next, truncated := args.Offset, listing.More
+	for i, entry := range listing.Entries {
+		mtime = time.UnixMilli(entry.ModifiedMs).UTC().AppendFormat(mtime[:0], time.RFC3339)
+		longer := appendRow(text, entry, mtime[:len(time.DateOnly)])
+		if args.MaxEntries == 0 && i > 0 && len(longer)+i > pageChars {
+			truncated = true
 			break
 		}
-		text, data.Entries = longer, append(data.Entries, item)
+		if i > 0 {
+			data = append(data, ',')
+		}
+		text, data, next = longer, appendEntry(data, entry, mtime), next+1
 	}
+	data = strconv.AppendBool(append(data, `],"truncated":`...), truncated)
 	switch {
-	case data.Truncated:
-		data.NextOffset = args.Offset + int64(len(data.Entries))
-		text = fmt.Appendf(text, "[There is more. To go on, list with offset=%d.]", data.NextOffset)
+	case truncated:
+		data = strconv.AppendInt(append(data, `,"next_offset":`...), next, 10)
+		text = fmt.Appendf(text, "[There is more. To go on, list with offset=%d.]", next)
 	case len(text) == 0 && args.Offset > 0:
 		text = fmt.Appendf(nil, "There are no entries from offset %d on.", args.Offset)
 	case len(text) == 0:
 		text = []byte("The folder is empty.")
 	}
-	return sdk.Result{Text: []string{string(text)}, Data: data}, nil
+	return sdk.Result{Text: []string{asString(text)}, Data: json.RawMessage(append(data, '}'))}, nil
 }
 
-func appendRow(text []byte, item listed) []byte {
-	text = append(text, oneLine(item.Path)...)
-	if item.Kind == folderKind {
+func appendRow(text []byte, entry sdk.Entry, date []byte) []byte {
+	text = append(text, oneLine(entry.Path)...)
+	if entry.IsFolder {
 		return append(text, "/\n"...)
 	}
-	text = strconv.AppendInt(append(text, " ("...), item.Size, 10)
-	return append(append(append(text, " B, "...), item.Mtime[:len(time.DateOnly)]...), ")\n"...)
+	text = strconv.AppendInt(append(text, " ("...), entry.Size, 10)
+	return append(append(append(text, " B, "...), date...), ")\n"...)
+}
+
+func appendEntry(data []byte, entry sdk.Entry, mtime []byte) []byte {
+	start := len(data) + len(`{"path":"`)
+	data = gjson.AppendJSONString(append(data, `{"path":`...), entry.Path)
+	name := data[start+bytes.LastIndexByte(data[start:], '/')+1:] // already escaped, with its closing quote
+	data = append(append(data, `,"name":"`...), name...)
+	data = append(append(data, `,"kind":"`...), kind(entry)...)
+	data = strconv.AppendInt(append(data, `","size":`...), entry.Size, 10)
+	return append(append(append(data, `,"mtime":"`...), mtime...), `"}`...)
 }
 
 // oneLine quotes a name that could pass for more rows.
 func oneLine(name string) string {
-	if strings.ContainsFunc(name, unicode.IsControl) {
-		return strconv.Quote(name)
+	for i := range len(name) {
+		if name[i] < ' ' {
+			return strconv.Quote(name)
+		}
 	}
 	return name
 }
 
-const folderKind = "directory"
-
 func kind(entry sdk.Entry) string {
 	if entry.IsFolder {
-		return folderKind
+		return "directory"
 	}
 	return "file"
 }

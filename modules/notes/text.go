@@ -2,9 +2,7 @@ package main
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -12,37 +10,24 @@ import (
 
 // checkText refuses what is not UTF-8 text, and says what it is instead.
 func checkText(path string, content []byte) error {
+	if isText(content) {
+		return nil
+	}
 	switch {
 	case bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff")):
 		return fmt.Errorf("%q is UTF-16 text; save it as UTF-8", path)
 	case countByte(content, 0) > 0:
 		return fmt.Errorf("%q has NUL bytes, so it is binary or UTF-16; only UTF-8 text is handled", path)
-	case !utf8.Valid(content):
+	default:
 		return fmt.Errorf("%q is not UTF-8: it is binary, or in an older encoding such as Windows-1252; save it as UTF-8", path)
 	}
-	return nil
-}
-
-// countByte is bytes.Count eight bytes at a time. Go has no fast one for Wasm.
-func countByte(content []byte, c byte) (n int) {
-	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
-	for ; len(content) >= 8; content = content[8:] {
-		x := binary.LittleEndian.Uint64(content) ^ ones*uint64(c)
-		n += bits.OnesCount64(^((x&low + low) | x | low))
-	}
-	for _, b := range content {
-		if b == c {
-			n++
-		}
-	}
-	return n
 }
 
 // afterLines returns the offset after n line ends, or else the end and how many were lacking.
 func afterLines(content []byte, n int) (offset, lacking int) {
-	const block = 4096
+	const stride = 4096
 	for n > 0 && offset < len(content) {
-		part := content[offset:min(offset+block, len(content))]
+		part := content[offset:min(offset+stride, len(content))]
 		if here := countByte(part, '\n'); here < n {
 			offset, n = offset+len(part), n-here
 			continue
