@@ -11,8 +11,12 @@ package search
 
 import "slices"
 
-// segmentEntries bounds a segment, and so the work of deleting from one.
-const segmentEntries = 1 << 19
+// A delete rewrites a segment and a search visits every one, so a segment is
+// kept to a third of the index, within these numbers of entries.
+const (
+	smallSegment = 1 << 17
+	largeSegment = 1 << 19
+)
 
 // An Index is a set of documents that can be searched.
 type Index struct {
@@ -40,7 +44,7 @@ func New(dims int) *Index {
 // reference to the fields.
 func (x *Index) Add(id uint64, fields ...Field) {
 	x.builder.add(id, fields)
-	if x.builder.size() >= segmentEntries {
+	if x.builder.size() >= x.segmentLimit() {
 		x.flush()
 	}
 }
@@ -51,7 +55,7 @@ func (x *Index) Delete(gone func(id uint64) bool) {
 	x.flush()
 	for i, s := range x.segments {
 		if slices.ContainsFunc(s.ids, gone) {
-			x.segments[i] = x.merger.merge(s, newSegment(shape{}), gone)
+			x.segments[i] = x.merger.without(s, gone)
 		}
 	}
 	x.segments = slices.DeleteFunc(x.segments, func(s *segment) bool { return len(s.ids) == 0 })
@@ -67,6 +71,14 @@ func (x *Index) Len() int {
 	return n
 }
 
+func (x *Index) segmentLimit() int {
+	total := 0
+	for _, s := range x.segments {
+		total += s.size()
+	}
+	return min(max(total/3, smallSegment), largeSegment)
+}
+
 func (x *Index) flush() {
 	if len(x.builder.ids) > 0 {
 		x.segments = append(x.segments, x.builder.finish())
@@ -79,9 +91,8 @@ func (x *Index) flush() {
 func (x *Index) compact() {
 	for i := len(x.segments) - 1; i > 0; i-- {
 		a, b := x.segments[i-1], x.segments[i]
-		entries := len(a.words.entries) + len(a.traits.entries) + len(b.words.entries) + len(b.traits.entries)
-		if len(a.data) <= 4*len(b.data) && len(a.ids)+len(b.ids)+entries <= segmentEntries {
-			x.segments = slices.Replace(x.segments, i-1, i+1, x.merger.merge(a, b, func(uint64) bool { return false }))
+		if len(a.data) <= 4*len(b.data) && a.size()+b.size() <= x.segmentLimit() {
+			x.segments = slices.Replace(x.segments, i-1, i+1, x.merger.merge(a, b))
 		}
 	}
 }

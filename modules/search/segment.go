@@ -64,6 +64,8 @@ func take[T ~uint32 | ~uint64](rest *[]byte, n int) []T {
 	return numbers
 }
 
+func (s *segment) size() int { return len(s.ids) + len(s.words.entries) + len(s.traits.entries) }
+
 func (s *segment) seal() *segment {
 	for _, length := range s.lengths {
 		s.totalLength += uint64(length)
@@ -84,7 +86,7 @@ func openSegment(data []byte) (*segment, error) {
 		return nil, ErrNoIndex
 	}
 	s := layOut(h, data)
-	if !s.words.sound(len(s.ids)) || !s.traits.sound(len(s.words.keys)) {
+	if !s.words.sound(len(s.ids), 1) || !s.traits.sound(len(s.words.keys), 0) {
 		return nil, ErrNoIndex
 	}
 	return s.seal(), nil

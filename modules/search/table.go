@@ -47,17 +47,17 @@ func (t *table) lookUp(key uint64) []entry {
 }
 
 func (t *table) fillSlots() {
-	i := len(t.keys)
-	for slot := len(t.slots) - 1; slot >= 0; slot-- {
-		for i > 0 && t.slot(t.keys[i-1]) >= slot {
-			i--
+	for _, key := range t.keys {
+		if next := t.slot(key) + 1; next < len(t.slots) {
+			t.slots[next]++
 		}
-		t.slots[slot] = uint32(i)
 	}
+	runningTotal(t.slots)
 }
 
-// sound reports whether every list is in bounds, with numbers below limit.
-func (t *table) sound(limit int) bool {
+// sound reports whether every list is in bounds, with numbers below limit and
+// counts of at least least.
+func (t *table) sound(limit int, least uint32) bool {
 	previous := uint32(0)
 	for _, start := range t.starts {
 		if start < previous {
@@ -66,7 +66,7 @@ func (t *table) sound(limit int) bool {
 		previous = start
 	}
 	for _, e := range t.entries {
-		if int(e.number()) >= limit {
+		if int(e.number()) >= limit || e.count() < least {
 			return false
 		}
 	}

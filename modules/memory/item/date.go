@@ -33,11 +33,6 @@ func parseAny(text string, layouts ...string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-func isTime(layout, text string) bool {
-	_, ok := parseAny(text, layout)
-	return ok
-}
-
 // isoDate keeps an ISO date or time as it is, and rewrites the other spellings
 // that have only one meaning.
 func isoDate(text string) (string, error) {

@@ -7,7 +7,6 @@ import (
 	"hash/fnv"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -53,10 +52,13 @@ func Short(id string) string {
 
 // Day is the date of creation as YYYY-MM-DD, or "undated".
 func (it *Item) Day() string {
-	if day, _ := cutRunes(it.CreatedAt, len(time.DateOnly)); isTime(time.DateOnly, day) {
-		return day
+	const shape = "0000-00-00"
+	for i := range len(shape) {
+		if i == len(it.CreatedAt) || it.CreatedAt[i] != shape[i] && (shape[i] == '-' || it.CreatedAt[i]-'0' > 9) {
+			return "undated"
+		}
 	}
-	return "undated"
+	return it.CreatedAt[:len(shape)]
 }
 
 // Preview is the start of the text, cut between characters as people see them.

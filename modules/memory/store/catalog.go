@@ -1,8 +1,8 @@
 package store
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 	"strings"
 	"unsafe"
 
@@ -75,9 +75,13 @@ func (c *catalog) add(text string, record *item.Record) line {
 
 func shortHash(id string) uint64 { return item.Hash(strings.ToLower(item.Short(id))) }
 
-func (c *catalog) line(serial uint64) *line {
-	i, _ := slices.BinarySearchFunc(c.lines, serial, func(l line, serial uint64) int { return cmp.Compare(l.serial, serial) })
-	return &c.lines[i]
+func (c *catalog) line(serial uint64) *line { return &c.lines[c.position(serial)] }
+
+func (c *catalog) position(serial uint64) int {
+	// A line is before its serial by no more than the number of lines ever dropped.
+	last := len(c.lines) - 1
+	first := max(0, int(serial)-(int(c.lines[last].serial)-last))
+	return first + sort.Search(min(int(serial), last)-first, func(i int) bool { return c.lines[first+i].serial >= serial })
 }
 
 func (c *catalog) count(flag uint64) (n int) {

@@ -1,8 +1,8 @@
 package store
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 	"time"
 
 	"rockpool/modules/memory/item"
@@ -35,7 +35,7 @@ func (c *catalog) visible(filter Filter) func(*line) bool {
 			return false
 		}
 		for _, hash := range wanted {
-			if !slices.Contains(c.labelsOf(l), label{l.serial, hash}) {
+			if start, end := c.labelsOf(l.serial); !slices.Contains(c.labels[start:end], label{l.serial, hash}) {
 				return false
 			}
 		}
@@ -43,11 +43,10 @@ func (c *catalog) visible(filter Filter) func(*line) bool {
 	}
 }
 
-func (c *catalog) labelsOf(l *line) []label {
-	start, _ := slices.BinarySearchFunc(c.labels, l.serial, func(a label, serial uint64) int { return cmp.Compare(a.serial, serial) })
-	end := start
-	for end < len(c.labels) && c.labels[end].serial == l.serial {
+func (c *catalog) labelsOf(serial uint64) (start, end int) {
+	start = sort.Search(len(c.labels), func(i int) bool { return c.labels[i].serial >= serial })
+	for end = start; end < len(c.labels) && c.labels[end].serial == serial; {
 		end++
 	}
-	return c.labels[start:end]
+	return start, end
 }

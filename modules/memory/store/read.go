@@ -5,6 +5,7 @@ import (
 
 	"rockpool/modules/memory/item"
 	"rockpool/modules/sdk"
+	"rockpool/wit"
 )
 
 // A Hit is an item that matches a query, with a score from 0 to 1.
@@ -106,24 +107,42 @@ func (s *Store) eachItem(lines []line, visit func(line, *item.Item) error) error
 	})
 }
 
-// eachText reads lines, and neighbours together.
+// eachText reads lines, many at a time. Even with none it checks the file's stamp.
 func (s *Store) eachText(lines []line, visit func(line, string) error) error {
-	for len(lines) > 0 {
-		start, length, together := lines[0].offset, int64(lines[0].length), 1
-		for together < len(lines) && lines[together].offset == start+length && length < chunkSize && lines[together].length < chunkSize {
-			length += int64(lines[together].length)
-			together++
+	for first := s.seen != 0; first || len(lines) > 0; first = false {
+		ranges, size := make([]wit.Range, 0, min(len(lines), maxRanges)), int64(0)
+		for _, l := range lines[:cap(ranges)] {
+			if size > 0 && size+int64(l.length) > chunkSize {
+				break
+			}
+			ranges, size = append(ranges, wit.Range{Offset: l.offset, Length: int64(l.length)}), size+int64(l.length)
 		}
-		data, err := readRange(start, length, s.seen)
+		data, err := readRanges(s.seen, ranges...)
 		if err != nil {
 			return err
 		}
-		for _, l := range lines[:together] {
-			if err := visit(l, asText(data[l.offset-start:][:l.length])); err != nil {
+		for _, l := range lines[:len(ranges)] {
+			if err := visit(l, asText(data[:l.length])); err != nil {
 				return err
 			}
+			data = data[l.length:]
 		}
-		lines = lines[together:]
+		lines = lines[len(ranges):]
 	}
 	return nil
+}
+
+const maxRanges = 4096
+
+// readRanges reads from the file as it was when it had this stamp.
+func readRanges(stamp uint64, ranges ...wit.Range) ([]byte, error) {
+	chunk, err := file.ReadRanges("", ranges)
+	missing := -int64(len(chunk.Bytes))
+	for _, r := range ranges {
+		missing += r.Length
+	}
+	if wit.NotFound.Is(err) || err == nil && (chunk.Entry.Stamp != stamp || missing != 0) {
+		return nil, errChanged
+	}
+	return chunk.Bytes, err
 }

@@ -41,13 +41,10 @@ func New(dims int) *Store { return &Store{dims: dims, index: search.New(dims)} }
 
 var errChanged = wit.Changed.Errorf("another program keeps changing the memory store; try again")
 
-// reading runs read on a catalog that matches the file.
+// reading runs read on a catalog that matches the file. Since read fails if the
+// file has another stamp, an unchanged store costs no separate look at it.
 func (s *Store) reading(call *sdk.Call, read func() error) error {
-	entry, err := file.Stat("")
-	if err != nil {
-		return err
-	}
-	if s.matches(entry) {
+	if s.stamp != 0 {
 		if err := read(); !wit.Changed.Is(err) {
 			return err
 		}

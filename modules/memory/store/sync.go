@@ -116,7 +116,7 @@ func (s *Store) reopenLastLine(entry *sdk.Entry) error {
 	if s.size == 0 || s.size == entry.Size {
 		return nil
 	}
-	if end, err := readRange(s.size-1, 1, entry.Stamp); err != nil || end[0] == '\n' {
+	if end, err := readRanges(entry.Stamp, wit.Range{Offset: s.size - 1, Length: 1}); err != nil || end[0] == '\n' {
 		return err
 	}
 	last := s.lines[len(s.lines)-1]
@@ -130,7 +130,7 @@ func (s *Store) reopenLastLine(entry *sdk.Entry) error {
 func (s *Store) takeChecksum(stamp uint64) error {
 	checksum, err := file.Checksum("", 0, s.size)
 	if err == nil {
-		_, err = readRange(0, 0, stamp)
+		_, err = readRanges(stamp)
 	}
 	if s.checksum = uint64(checksum); err != nil {
 		s.catalog, s.index = catalog{}, search.New(s.dims)
@@ -141,7 +141,7 @@ func (s *Store) takeChecksum(stamp uint64) error {
 // readLines reads some whole lines from offset.
 func readLines(offset int64, entry *sdk.Entry) ([]byte, error) {
 	for _, length := range []int64{chunkSize, wit.MaxRead} {
-		data, err := readRange(offset, min(length, entry.Size-offset), entry.Stamp)
+		data, err := readRanges(entry.Stamp, wit.Range{Offset: offset, Length: min(length, entry.Size-offset)})
 		text := asText(data)
 		if offset == 0 && (strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")) {
 			return nil, errors.New("the memory store was saved as UTF-16; save it as UTF-8")
@@ -156,23 +156,20 @@ func readLines(offset int64, entry *sdk.Entry) ([]byte, error) {
 	return nil, fmt.Errorf("the memory store has a line of over %d MiB at byte %d; shorten or remove it", wit.MaxRead>>20, offset)
 }
 
-// readRange reads from the file as it was when it had this stamp.
-func readRange(offset, length int64, stamp uint64) ([]byte, error) {
-	chunk, err := file.Read("", offset, length)
-	if wit.NotFound.Is(err) || err == nil && (chunk.Entry.Stamp != stamp || int64(len(chunk.Bytes)) != length) {
-		return nil, errChanged
-	}
-	return chunk.Bytes, err
-}
-
 // drop takes lines out of the catalog and the index. The offsets of the others stay.
 func (s *Store) drop(lines []line) {
-	var serials []uint64
 	for _, l := range lines {
-		serials = append(serials, l.serial)
+		at := s.position(l.serial)
+		s.lines = slices.Delete(s.lines, at, at+1)
+		start, end := s.labelsOf(l.serial)
+		s.labels = slices.Delete(s.labels, start, end)
 	}
-	gone := func(serial uint64) bool { return slices.Contains(serials, serial) }
-	s.index.Delete(gone)
-	s.lines = slices.DeleteFunc(s.lines, func(l line) bool { return gone(l.serial) })
-	s.labels = slices.DeleteFunc(s.labels, func(l label) bool { return gone(l.serial) })
+	s.index.Delete(func(serial uint64) bool {
+		for i := range lines {
+			if lines[i].serial == serial {
+				return true
+			}
+		}
+		return false
+	})
 }
