@@ -11,7 +11,6 @@ import (
 
 	"rockpool/host/config"
 	"rockpool/host/manifest"
-	"rockpool/host/slash"
 )
 
 // Catalog is every installed module, enabled or not.
@@ -78,11 +77,11 @@ func (c *Catalog) Clash(m *Module) error {
 	// Chat apps and OpenClaw's allowlists blur spelling as commands do.
 	names := map[string]bool{}
 	for _, name := range m.Names() {
-		names[slash.Fold(name)] = true
+		names[manifest.FoldName(name)] = true
 	}
 	for _, other := range c.Modules {
 		for _, name := range other.Names() {
-			if other.Name() != m.Name() && names[slash.Fold(name)] {
+			if other.Name() != m.Name() && names[manifest.FoldName(name)] {
 				return fmt.Errorf("%s already belongs to the module %s", name, other.Name())
 			}
 		}

@@ -62,7 +62,7 @@ func (h *Host) CallTool(ctx context.Context, caller Caller, name string, argumen
 
 // RunCommand runs a slash command, given its name and all that was typed after it.
 func (h *Host) RunCommand(ctx context.Context, caller Caller, name, text string) Result {
-	name = "/" + slash.Fold(strings.TrimPrefix(name, "/"))
+	name = "/" + manifest.FoldName(strings.TrimPrefix(name, "/"))
 	return h.run(ctx, caller, name, len(text), func(c *call, entry *entryPoint) error {
 		command := entry.command
 		authorized := caller.Sender != nil && caller.Sender.Authorized

@@ -13,7 +13,6 @@ import (
 	"rockpool/host/config"
 	"rockpool/host/files"
 	"rockpool/host/manifest"
-	"rockpool/host/slash"
 	"rockpool/host/supervisor"
 )
 
@@ -45,7 +44,7 @@ func newModule(c *catalog.Catalog, source *catalog.Module, log io.Writer) *modul
 		m.entries[tool.Name] = &entryPoint{tool: &tool, schema: sync.OnceValues(tool.Schema)}
 	}
 	for _, command := range m.Manifest.Commands {
-		m.entries["/"+slash.Fold(command.Name)] = &entryPoint{command: &command}
+		m.entries["/"+manifest.FoldName(command.Name)] = &entryPoint{command: &command}
 	}
 	for name, grant := range m.Manifest.Grants {
 		if manifest.Holds(grant.When, m.Settings) {

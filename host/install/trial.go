@@ -43,5 +43,7 @@ func (cancel startOnly) Request(time.Duration) []byte {
 	return nil
 }
 
-func (startOnly) Serve(context.Context, string, []byte, []byte) ([]byte, error) { return nil, errStarted }
-func (startOnly) Finish()                                               {}
+func (startOnly) Serve(context.Context, string, []byte, []byte) ([]byte, error) {
+	return nil, errStarted
+}
+func (startOnly) Finish() {}

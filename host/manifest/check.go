@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 )
 
 // PathFormat marks a setting as a path, which the host expands.
@@ -19,6 +20,9 @@ var (
 
 // CheckName refuses what cannot be a module's name.
 func CheckName(name string) error { return checkName("name", name, lowerName) }
+
+// FoldName makes /Remember_Doc and /remember-doc one name, as chat apps and OpenClaw do.
+func FoldName(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "-") }
 
 func checkName(what, name string, pattern *regexp.Regexp) error {
 	if len(name) > 64 || !pattern.MatchString(name) {
@@ -59,10 +63,11 @@ func (m *Manifest) checkEntryPoints() error {
 	var problems []error
 	seen := map[string]bool{}
 	add := func(name, description string) {
-		if seen[name] || description == "" {
+		folded := FoldName(name)
+		if seen[folded] || description == "" {
 			problems = append(problems, fmt.Errorf("%.70q must be listed once, with a description", name))
 		}
-		seen[name] = true
+		seen[folded] = true
 	}
 	for _, tool := range m.Tools {
 		add(tool.Name, tool.Description)

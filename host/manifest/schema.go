@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/tidwall/gjson"
 )
 
 // CheckSchemas resolves every schema. Loading leaves that until a tool is first
@@ -61,30 +62,25 @@ func Violation(err error) string {
 // checkPlain refuses schema references. Not every model provider accepts them,
 // and one that refers to itself would send the host's validator round for ever.
 func checkPlain(data []byte) error {
-	var tree any
-	if err := json.Unmarshal(data, &tree); err != nil {
+	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
 		return err
 	}
-	return walk(tree, 0)
+	return walk(gjson.ParseBytes(data), 0)
 }
 
-func walk(node any, depth int) error {
+// walk sees a repeated key each time, as the decoder does. A map would keep only the last.
+func walk(node gjson.Result, depth int) (err error) {
 	const maxDepth = 32
 	if depth > maxDepth {
 		return fmt.Errorf("it nests deeper than %d levels", maxDepth)
 	}
-	children, _ := node.([]any)
-	object, _ := node.(map[string]any)
-	for key, child := range object {
-		if strings.EqualFold(key, "$ref") || strings.EqualFold(key, "$dynamicRef") {
-			return fmt.Errorf("schemas must be written out, without %s", key)
+	node.ForEach(func(key, child gjson.Result) bool {
+		if strings.EqualFold(key.Str, "$ref") || strings.EqualFold(key.Str, "$dynamicRef") {
+			err = fmt.Errorf("schemas must be written out, without %s", key.Str)
+		} else if child.Type == gjson.JSON {
+			err = walk(child, depth+1)
 		}
-		children = append(children, child)
-	}
-	for _, child := range children {
-		if err := walk(child, depth+1); err != nil {
-			return err
-		}
-	}
-	return nil
+		return err == nil
+	})
+	return err
 }

@@ -25,11 +25,8 @@ type Input struct {
 // Split parts "/Name rest" into the name as a manifest spells it, and the rest.
 func Split(line string) (name, rest string) {
 	name, rest = word(trim(strings.TrimPrefix(line, "\ufeff")))
-	return Fold(strings.TrimPrefix(name, "/")), rest
+	return manifest.FoldName(strings.TrimPrefix(name, "/")), rest
 }
-
-// Fold makes /Remember_Doc and /remember-doc one name, as chat apps need.
-func Fold(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "-") }
 
 // Parse takes declared flags from the start of the text. The first word that is
 // not one begins the text, and so does whatever follows a bare "--".

@@ -54,7 +54,7 @@ func (s *Supervisor) compilation() (*compilation, error) {
 		s.compiling = job
 		go func() {
 			defer close(job.done)
-			defer releaseMemorySoon()
+			defer s.releaseMemorySoon()
 			if job.err = s.compile(); job.err != nil {
 				s.forgetCompilation()
 			}
@@ -72,7 +72,7 @@ func (s *Supervisor) forgetCompilation() {
 // compile runs the compiler in a process of its own, the only one that may
 // write native code, and only this module's. No guest code runs there.
 func (s *Supervisor) compile() error {
-	wasm, digest, err := s.spec.Code()
+	wasm, digest, err := s.code()
 	if err != nil {
 		return err
 	}
@@ -110,12 +110,12 @@ func (s *Supervisor) compile() error {
 
 // start gives the supervisor a loaded worker.
 func (s *Supervisor) start(ctx context.Context) error {
-	defer releaseMemorySoon()
+	defer s.releaseMemorySoon()
 	p, err := spawn(s.spec.Executable)
 	if err != nil {
 		return err
 	}
-	wasm, digest, err := s.spec.Code()
+	wasm, digest, err := s.code()
 	if err != nil {
 		p.end()
 		return err
@@ -138,8 +138,30 @@ func (s *Supervisor) start(ctx context.Context) error {
 	return fmt.Errorf("%w: %s", errStale, withoutPaths(err.Error(), dir))
 }
 
+// code is a module that has been read and checked.
+type code struct {
+	wasm   []byte
+	digest string
+}
+
+// code spares a worker that starts right after the cache check a second reading.
+func (s *Supervisor) code() (wasm []byte, digest string, err error) {
+	if read := s.read.Load(); read != nil {
+		return read.wasm, read.digest, nil
+	}
+	if wasm, digest, err = s.spec.Code(); err == nil {
+		s.read.Store(&code{wasm, digest})
+	}
+	return wasm, digest, err
+}
+
 // releaseMemorySoon gives back the megabytes that reading a module took. An idle host would keep them for minutes.
-func releaseMemorySoon() { time.AfterFunc(200*time.Millisecond, debug.FreeOSMemory) }
+func (s *Supervisor) releaseMemorySoon() {
+	time.AfterFunc(100*time.Millisecond, func() {
+		s.read.Store(nil)
+		debug.FreeOSMemory()
+	})
+}
 
 // makePrivate closes the cache to other users, whatever mode it was found with:
 // its content runs as native code.

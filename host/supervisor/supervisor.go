@@ -64,6 +64,7 @@ type Supervisor struct {
 
 	mu        sync.Mutex
 	compiling *compilation
+	read      atomic.Pointer[code]
 }
 
 // New starts nothing yet.
