@@ -73,8 +73,8 @@ func (c *client) call(name string, args object) time.Duration {
 	return c.request("tools/call", params)
 }
 
-// agent may use every tool.
-const agent = "research"
+// agent is the one that OpenClaw has by default.
+const agent = "main"
 
 // expect makes sure that what was timed was the work itself.
 func (c *client) expect(took time.Duration, path string, atLeast int) time.Duration {

@@ -9,25 +9,29 @@ import (
 	"rockpool/build/testkit"
 )
 
-// startGateway runs a real OpenClaw with the packaged plugin and the do-nothing one.
-func (h *home) startGateway(config object) *gateway.Gateway {
+// installGateway sets up a real OpenClaw with the packaged plugin and the do-nothing one.
+func (h *home) installGateway() *gateway.Gateway {
 	g := must(gateway.New(h.path("gateway")))
 	h.cleanups = append(h.cleanups, func() { check(g.Close()) })
 	check(g.Install("rockpool", filepath.Join(testkit.Root(), "dist", "plugin")))
 	check(g.InstallBaseline())
-	check(g.Configure(object{"plugins": object{"entries": object{"rockpool": object{"config": config}}}}))
 	return g
 }
 
+func configure(g *gateway.Gateway, config object) {
+	check(g.Configure(object{"plugins": object{"entries": object{"rockpool": object{"config": config}}}}))
+}
+
 func invoke(g *gateway.Gateway, tool string, args object) {
-	if result := must(g.Invoke(context.Background(), "main", tool, args)); result.IsError {
+	if result := must(g.Invoke(context.Background(), agent, tool, args)); result.IsError {
 		panic(fmt.Sprint(tool, " failed: ", result.Content))
 	}
 }
 
 func compareGateway(h *home) {
 	h.write("notes/small.md", prose(7, 4<<10))
-	g := h.startGateway(object{"notes": object{"root": h.path("notes")}})
+	g := h.installGateway()
+	configure(g, object{"notes": object{"root": h.path("notes")}})
 	check(g.Start())
 	ratioHeading("Do-nothing JavaScript tool")
 	for _, tool := range []string{"research_stat", "research_read_file"} {

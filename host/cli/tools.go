@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"rockpool/host/install"
 	"rockpool/host/manifest"
 	"rockpool/host/mcpserver"
 )
@@ -45,7 +46,7 @@ func listTools(flags hostFlags, asJSON bool) error {
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	row := func(name, description string) {
-		sentence, _, _ := strings.Cut(strings.Join(strings.Fields(description), " "), ". ")
+		sentence, _, _ := strings.Cut(install.Plain(description), ". ")
 		fmt.Fprintf(table, "%s\t%s\n", name, strings.TrimSuffix(sentence, "."))
 	}
 	for _, tool := range tools {
