@@ -118,7 +118,7 @@ func moduleInspectCommand() *cobra.Command {
 			if err := m.Configure(installed.Config); err != nil {
 				return usageError{err}
 			}
-			fmt.Print(install.Describe(m, wasmfile.Digest(download.Wasm)))
+			fmt.Print(install.Describe(installed, m, wasmfile.Digest(download.Wasm)))
 			return nil
 		}),
 	}

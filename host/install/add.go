@@ -5,10 +5,10 @@
 package install
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"path/filepath"
 	"strings"
 	"time"
@@ -17,48 +17,8 @@ import (
 
 	"rockpool/host/catalog"
 	"rockpool/host/config"
-	"rockpool/host/manifest"
 	"rockpool/host/wasmfile"
 )
-
-// Past these, an owner could not be expected to read what they agree to.
-const (
-	maxEntryPoints = 256
-	maxAsked       = 16 << 10
-)
-
-// Check makes every check of a module that needs no compiler and no config.
-func Check(wasm []byte) (*catalog.Module, error) {
-	raw, err := rawManifest(wasm)
-	if err != nil {
-		return nil, err
-	}
-	m, err := catalog.New("", raw)
-	if err != nil {
-		return nil, err
-	}
-	if len(m.Names()) > maxEntryPoints || len(read(m).asked()) > maxAsked {
-		return nil, fmt.Errorf("the module asks for too much to review: over %d tools and commands, or %d KiB of grants", maxEntryPoints, maxAsked>>10)
-	}
-	return m, errors.Join(wasmfile.CheckLinkage(wasm), m.Manifest.CheckSchemas(), checkDefaultPaths(m))
-}
-
-func rawManifest(wasm []byte) ([]byte, error) {
-	return wasmfile.Manifest(bytes.NewReader(wasm), int64(len(wasm)))
-}
-
-// checkDefaultPaths refuses a path that would lead elsewhere in a host with another working folder.
-func checkDefaultPaths(m *catalog.Module) error {
-	for name, value := range read(m).defaults {
-		path, _ := value.(string)
-		first, _, _ := strings.Cut(path, "/")
-		moves := first != "" && first != "~" && first != "{openclaw}" || strings.HasPrefix(filepath.Clean(path), "/proc/")
-		if moves && m.Manifest.Settings[name].Format == manifest.PathFormat {
-			return fmt.Errorf("the default of the setting %s must be a fixed place, starting with /, ~/ or {openclaw}/", name)
-		}
-	}
-	return nil
-}
 
 // Expect is what the owner knows of a module beforehand. Each part may be missing.
 type Expect struct {
@@ -113,6 +73,9 @@ func Prepare(ctx context.Context, installed *catalog.Catalog, download *Download
 	if err := errors.Join(installed.Clash(p.Module), p.Module.Configure(installed.Config)); err != nil {
 		return nil, err
 	}
+	if len(list(read(installed, p.Module).asked())) > maxAsked {
+		return nil, fmt.Errorf("the module asks for too much to review: its grants take over %d KiB to describe", maxAsked>>10)
+	}
 	p.Changes = p.compare()
 	return p, nil
 }
@@ -143,13 +106,13 @@ func (p *Plan) oldSigner() *minisign.PublicKey {
 
 func (p *Plan) compare() string {
 	if p.old == nil && p.oldPin == nil {
-		return ""
+		return p.renamed()
 	}
 	var before []right
 	if p.old != nil {
-		before = read(p.old).rights()
+		before = read(p.installed, p.old).rights()
 	}
-	changes := widening(before, read(p.Module).rights())
+	changes := widening(before, read(p.installed, p.Module).rights())
 	if version := p.Module.Manifest.Version; p.old != nil && isOlder(version, p.old.Manifest.Version) {
 		changes += fmt.Sprintf("- version %s\n+ version %s, which is OLDER\n", p.old.Manifest.Version, version)
 	}
@@ -162,9 +125,23 @@ func (p *Plan) compare() string {
 	return changes
 }
 
+// renamed notices a download that was meant as an upgrade and would get round its checks by taking a new name.
+func (p *Plan) renamed() string {
+	place := func(source string) string {
+		dir, last := path.Split(source)
+		return dir + last[:strings.IndexAny(last+":", ":@")] // without a tag or a digest
+	}
+	for _, m := range p.installed.Modules {
+		if m.Pin != nil && !filepath.IsAbs(p.Pin.Source) && place(m.Pin.Source) == place(p.Pin.Source) {
+			return fmt.Sprintf("- this source gave the module %s\n+ it now gives ANOTHER MODULE, %s\n", m.Name(), p.Module.Name())
+		}
+	}
+	return ""
+}
+
 // Review is what the owner reads before agreeing.
 func (p *Plan) Review() string {
-	text := Describe(p.Module, p.Pin.SHA256) + "\n"
+	text := Describe(p.installed, p.Module, p.Pin.SHA256) + "\n"
 	if p.Pin.Signer != nil {
 		text += fmt.Sprintf("Its signature is good: %s\n", p.Pin.Signer)
 	} else {

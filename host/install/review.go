@@ -10,11 +10,10 @@ import (
 
 // Describe tells what a configured module offers and asks for. The grants come last, where a long
 // list of tools cannot push them off the screen.
-func Describe(m *catalog.Module, digest string) string {
+func Describe(installed *catalog.Catalog, m *catalog.Module, digest string) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Module:   %s %s, for contract %s\nIt says:  %s\nSHA-256:  %s\n",
-		m.Name(), m.Manifest.Version, quoteIfOdd(m.Manifest.Contract), quote(m.Manifest.Description), digest)
-	rights := read(m)
+	fmt.Fprintf(&text, "Module:  %s %s\n%sSHA-256: %s\n", m.Name(), m.Manifest.Version, wrap("", "It says: "+quote(m.Manifest.Description)), digest)
+	rights := read(installed, m)
 	var descriptions []string
 	for _, tool := range m.Manifest.Tools {
 		descriptions = append(descriptions, tool.Description)
@@ -22,62 +21,64 @@ func Describe(m *catalog.Module, digest string) string {
 	for _, command := range m.Manifest.Commands {
 		descriptions = append(descriptions, command.Description)
 	}
-	text.WriteString("\nIt offers:\n")
-	for i, r := range rights.entryPoints() {
-		r.details = append([]string{quote(descriptions[i])}, r.details...)
-		text.WriteString(r.lines("  "))
+	offered := rights.entryPoints()
+	for i, r := range offered {
+		offered[i].details = append([]string{quote(descriptions[i])}, r.details...)
 	}
-	text.WriteString("\nIt may:\n" + rights.asked() + "  use no other file or program, and no network\n")
+	text.WriteString("\nIt offers:\n" + list(offered))
+	text.WriteString("\nIt may:\n" + list(rights.asked()) + "  reach nothing else: no other file or program, and no network of its own\n")
 	return text.String()
 }
 
-// quoteIfOdd is for the contract's version, after whose numbers a manifest may put anything.
-func quoteIfOdd(version string) string {
-	if len(version) > 16 || strings.Trim(version, "0123456789.") != "" {
-		return quote(version)
-	}
-	return Plain(version)
-}
-
-// asked lists the grants, and the limits above the usual.
-func (m reader) asked() string {
+func list(rights []right) string {
 	var text strings.Builder
-	for _, r := range slices.Concat(m.grants(), m.limits()) {
+	for _, r := range rights {
 		if !r.ordinary {
-			text.WriteString(r.lines("  "))
+			text.WriteString(r.lines("  ", right{}))
 		}
 	}
 	return text.String()
 }
 
-func (r right) lines(mark string) string {
-	var text strings.Builder
-	text.WriteString(mark + Plain(r.text) + "\n")
+// lines shows a right, less the details that it shares with another.
+func (r right) lines(mark string, other right) string {
+	text := wrap(mark, r.text)
 	for _, detail := range r.details {
-		text.WriteString(mark + "    " + Plain(detail) + "\n")
+		if !slices.Contains(other.details, detail) {
+			text += wrap(mark+"    ", detail)
+		}
+	}
+	return text
+}
+
+// widening shows each right that an upgrade gains, beside the one that it grew from, if any.
+func widening(before, after []right) string {
+	var text strings.Builder
+	for _, r := range after {
+		if slices.ContainsFunc(before, r.within) {
+			continue
+		}
+		at := slices.IndexFunc(before, func(old right) bool { return old.name == r.name })
+		if at < 0 {
+			text.WriteString(r.lines("+ ", right{}))
+			continue
+		}
+		old := before[at]
+		gone, gained := old.lines("- ", r), r.lines("+ ", old)
+		if old.text == r.text {
+			text.WriteString(wrap("  ", r.text))
+			gone, gained = strings.TrimPrefix(gone, wrap("- ", r.text)), strings.TrimPrefix(gained, wrap("+ ", r.text))
+		}
+		if gone+gained == "" { // the words leave out some of a program's rules
+			gone, gained = right{text: "rules", details: old.exact()}.lines("- ", right{details: r.exact()}),
+				right{text: "rules", details: r.exact()}.lines("+ ", right{details: old.exact()})
+		}
+		text.WriteString(gone + gained)
 	}
 	return text.String()
 }
 
-// widening shows the rights that an upgrade gains, after those that it no longer has as they were.
-// It is empty if nothing is gained.
-func widening(before, after []right) string {
-	var gone, gained strings.Builder
-	for _, r := range after {
-		if !slices.ContainsFunc(before, r.within) {
-			gained.WriteString(r.lines("+ "))
-		}
-	}
-	if gained.Len() == 0 {
-		return ""
-	}
-	for _, r := range before {
-		if !slices.ContainsFunc(after, func(other right) bool { return r.within(other) && other.within(r) }) {
-			gone.WriteString(r.lines("- "))
-		}
-	}
-	return gone.String() + gained.String()
-}
+func (r right) exact() []string { return slices.Concat([]string{r.subject}, r.powers, r.guards) }
 
 // isOlder compares the numbers that two versions start with.
 func isOlder(version, than string) bool {

@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"rockpool/host/catalog"
 	"rockpool/host/manifest"
@@ -19,6 +15,8 @@ import (
 // Its text tells what holds under the owner's config. The rest is taken from the manifest alone, by
 // the settings' names and defaults, so a comparison holds under any config.
 type right struct {
+	// name pairs a right with its earlier self, for showing a difference.
+	name    string
 	text    string
 	details []string
 	// ordinary rights are shown only when they change.
@@ -55,10 +53,16 @@ func (r *right) guard(applies bool, text string) {
 // reader reads the rights out of a configured module.
 type reader struct {
 	*catalog.Module
-	defaults manifest.Settings
+	installed *catalog.Catalog
+	defaults  manifest.Settings
 }
 
-func read(m *catalog.Module) reader {
+func read(installed *catalog.Catalog, m *catalog.Module) reader {
+	return reader{m, installed, defaultsOf(m)}
+}
+
+// defaultsOf gives the settings' defaults as the manifest spells them.
+func defaultsOf(m *catalog.Module) manifest.Settings {
 	defaults := manifest.Settings{}
 	for name, schema := range m.Manifest.Settings {
 		var value any
@@ -66,10 +70,20 @@ func read(m *catalog.Module) reader {
 			defaults[name] = value
 		}
 	}
-	return reader{m, defaults}
+	return defaults
 }
 
-func (m reader) rights() []right { return slices.Concat(m.entryPoints(), m.grants(), m.limits()) }
+func (m reader) rights() []right { return slices.Concat(m.entryPoints(), m.asked()) }
+
+// asked is what the module may do, as against who may call it.
+func (m reader) asked() []right {
+	rights := slices.Concat(m.grants(), m.limits())
+	if replaces := m.Manifest.Replaces; replaces != nil {
+		text := "take the place and the settings of the OpenClaw plugin " + replaces.Plugin + ", if you run `rockpool migrate`"
+		rights = append(rights, right{name: "replaces", subject: text, text: text})
+	}
+	return rights
+}
 
 // origin names the setting behind a value, and the default if the owner has set another.
 func (m reader) origin(setting string) string {
@@ -110,10 +124,10 @@ func (m reader) restrict(r *right, what string, list *manifest.Value[[]string]) 
 
 func (m reader) entryPoints() (rights []right) {
 	for _, tool := range m.Manifest.Tools {
-		r := right{subject: "tool " + tool.Name, text: "tool " + tool.Name}
+		r := right{name: "tool " + tool.Name, subject: "tool " + tool.Name, text: "tool " + tool.Name}
 		// Clients go by these hints when they decide whether to ask before a call.
 		if tool.ReadOnly {
-			r.powers, r.text = []string{"read-only"}, r.text+" (says it is read-only)"
+			r.powers, r.details = []string{"read-only"}, []string{"says it is read-only"}
 		}
 		r.guard(tool.Destructive, "says it is destructive")
 		r.guard(tool.Optional, "hidden in OpenClaw until you allow it")
@@ -122,7 +136,7 @@ func (m reader) entryPoints() (rights []right) {
 		rights = append(rights, r)
 	}
 	for _, command := range m.Manifest.Commands {
-		r := right{subject: "/" + command.Name, text: "command /" + command.Name}
+		r := right{name: "/" + command.Name, subject: "/" + command.Name, text: "command /" + command.Name}
 		if open := command.Open; open != nil {
 			if open.Setting != "" {
 				r.powers = append(r.powers, "opened by "+open.Setting)
@@ -145,7 +159,7 @@ func (m reader) limits() []right {
 	limits := m.Manifest.Limits
 	timeout, byDefault := limits.Timeout(m.Settings), limits.Timeout(m.defaults)
 	clock := right{
-		subject: "time", amounts: []int64{int64(byDefault)}, ordinary: max(timeout, byDefault) <= manifest.DefaultTimeout,
+		name: "time", subject: "time", amounts: []int64{int64(byDefault)}, ordinary: max(timeout, byDefault) <= manifest.DefaultTimeout,
 		text: fmt.Sprintf("take %s for a call%s; the usual limit is %s", timeout, m.origin(limits.TimeoutMs.Setting), manifest.DefaultTimeout),
 	}
 	if setting := limits.TimeoutMs.Setting; setting != "" {
@@ -153,97 +167,7 @@ func (m reader) limits() []right {
 	}
 	mib := limits.Memory() >> 20
 	return []right{clock, {
-		subject: "memory", amounts: []int64{mib}, ordinary: mib <= manifest.DefaultMemoryMiB,
+		name: "memory", subject: "memory", amounts: []int64{mib}, ordinary: mib <= manifest.DefaultMemoryMiB,
 		text: fmt.Sprintf("use %d MiB of memory; the usual limit is %d MiB", mib, manifest.DefaultMemoryMiB),
 	}}
-}
-
-func (m reader) grants() (rights []right) {
-	for _, name := range slices.Sorted(maps.Keys(m.Manifest.Grants)) {
-		grant := m.Manifest.Grants[name]
-		var r right
-		switch grant.Kind {
-		case manifest.Cache:
-			mib := cmp.Or(grant.MaxMiB, manifest.DefaultMaxMiB)
-			r = right{subject: "cache " + name, amounts: []int64{mib}, text: fmt.Sprintf("keep a private cache of up to %d MiB", mib)}
-		case manifest.Folder, manifest.File, manifest.TypedFolder:
-			r = m.files(grant)
-		}
-		m.when(&r, grant.When)
-		rights = append(rights, r)
-	}
-	return rights
-}
-
-var verbWords = map[manifest.Verb]string{
-	manifest.Read: "read", manifest.List: "list", manifest.Create: "create", manifest.Replace: "overwrite",
-	manifest.Append: "append to", manifest.Mkdir: "make folders for", manifest.Move: "move", manifest.Trash: "trash",
-}
-
-func (m reader) files(grant manifest.Grant) right {
-	setting, mib := grant.Path.Setting, cmp.Or(grant.MaxMiB, manifest.DefaultMaxMiB)
-	r := right{
-		subject: fmt.Sprintf("%s %s %q", grant.Kind, setting, grant.Path.Get(m.defaults)),
-		amounts: []int64{mib, -int64(grant.History)},
-	}
-	var verbs, commands []string
-	for _, verb := range grant.Verbs {
-		if !slices.Contains(verbs, verbWords[verb]) {
-			verbs = append(verbs, verbWords[verb])
-		}
-	}
-	for _, command := range grant.Commands {
-		commands = append(commands, "/"+command)
-	}
-	r.powers = slices.Concat(verbs, commands)
-	where := realPath(grant.Path.Get(m.Settings)) + m.origin(setting)
-	switch grant.Kind {
-	case manifest.File:
-		where = "the file " + where
-	case manifest.TypedFolder:
-		where = "files in the folder that an authorised sender types after " + strings.Join(commands, " or ")
-	default:
-		where = "files in " + where
-	}
-	r.text = strings.Join(verbs, ", ") + " " + where
-	m.restrict(&r, "only names that end in", grant.Extensions)
-	if grant.Extensions == nil && grant.Kind != manifest.File {
-		r.details = append(r.details, "files of every kind")
-	}
-	for _, name := range grant.Blocked {
-		r.guards = append(r.guards, "blocked "+name)
-	}
-	if len(grant.Blocked) > 0 {
-		r.details = append(r.details, "never anything named "+words(grant.Blocked))
-	}
-	if mib != manifest.DefaultMaxMiB {
-		r.details = append(r.details, fmt.Sprintf("up to %d MiB a file; the usual limit is %d MiB", mib, manifest.DefaultMaxMiB))
-	}
-	if grant.History > 0 {
-		r.details = append(r.details, fmt.Sprintf("%d earlier versions of each file are kept", grant.History))
-	}
-	r.guard(grant.Access == manifest.Private, "only you can read new files")
-	if grant.Access == manifest.Public {
-		r.powers, r.details = append(r.powers, "public"), append(r.details, "every user of this machine can read new files")
-	}
-	return r
-}
-
-// realPath shows where a path leads, through the links in as much of it as exists.
-func realPath(path string) string {
-	if path == "" {
-		return "a place that you have yet to set"
-	}
-	existing := path
-	for existing != filepath.Dir(existing) {
-		if target, err := filepath.EvalSymlinks(existing); err == nil {
-			path = filepath.Join(target, path[len(existing):])
-			break
-		}
-		existing = filepath.Dir(existing)
-	}
-	if home, _ := os.UserHomeDir(); strings.HasPrefix(home+"/", strings.TrimSuffix(path, "/")+"/") {
-		return word(path) + ", which holds YOUR WHOLE HOME FOLDER"
-	}
-	return word(path)
 }

@@ -22,7 +22,8 @@ import (
 
 // Apply installs the module. After an error or a crash, the version installed before still runs.
 func (p *Plan) Apply(ctx context.Context) error {
-	if err := p.try(ctx); err != nil {
+	code := func() ([]byte, string, error) { return p.wasm, p.Pin.SHA256, nil }
+	if err := Try(ctx, p.installed, p.Module, code); err != nil {
 		return err
 	}
 	var pin bytes.Buffer

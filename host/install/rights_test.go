@@ -1,0 +1,136 @@
+package install
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"rockpool/host/catalog"
+	"rockpool/host/config"
+)
+
+const agreed = `{"name":"m","version":"1","contract":"1.0.0","description":"d",
+"settings":{
+	"root":{"type":"string","format":"path","default":"~/notes"},
+	"other":{"type":"string","format":"path","default":"~/notes"},
+	"kinds":{"type":"array","default":[".md",".txt"]},
+	"tidy":{"type":"boolean","default":false},
+	"loud":{"type":"boolean"},
+	"agents":{"type":"array","default":["research"]},
+	"open":{"type":"array","default":["show"]},
+	"ms":{"type":"integer","default":60000}},
+"limits":{"timeoutMs":"$ms","memoryMiB":256},
+"grants":{
+	"files":{"kind":"folder","path":"$root","verbs":["read","list"],"extensions":"$kinds","blocked":[".git"],"maxMiB":8,"history":5,"access":"private"},
+	"mover":{"kind":"folder","path":"$root","verbs":["move"],"when":"$tidy"},
+	"typed":{"kind":"typed-folder","verbs":["create"],"commands":["save"]},
+	"index":{"kind":"cache","maxMiB":32}},
+"tools":[
+	{"name":"spare","description":"d","inputSchema":{"type":"object"}},
+	{"name":"t","description":"d","inputSchema":{"type":"object"},"agents":"$agents","optional":true,"destructive":true}],
+"commands":[{"name":"save","description":"d","open":"$open"},{"name":"show","description":"d"}]}`
+
+func rightsOf(t testing.TB, text, settings string) ([]right, error) {
+	cfg := &config.Config{Home: "/nowhere/home", OpenClawDir: "/nowhere/openclaw"}
+	require.NoError(t, cfg.Parse([]byte(settings)))
+	m, err := catalog.New("", []byte(text))
+	if err == nil {
+		err = m.Configure(cfg)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return read(&catalog.Catalog{Config: cfg}, m).rights(), nil
+}
+
+func TestWhatCountsAsWider(t *testing.T) {
+	for _, change := range []struct {
+		from, to string
+		// shows is part of the difference, or empty if the change gains nothing.
+		shows string
+	}{
+		{`"read","list"`, `"list","trash","read"`, "+ to list, trash, read"},
+		{`"read","list"`, `"read"`, ""},
+		{`"default":"~/notes"`, `"default":"~"`, "+ use the folder"},
+		{`"default":"~/notes"`, `"default":"~/notes/inner"`, "notes/inner"},
+		{`"$root"`, `"$other"`, "m.other"},
+		{`".md",".txt"`, `".md",".sh"`, ".sh"},
+		{`".md",".txt"`, `".txt"`, ""},
+		{`"extensions":"$kinds",`, ``, "+ files of every kind"},
+		{`"$kinds"`, `[".md",".txt"]`, "- only names that end in"},
+		{`[".git"]`, `[]`, "- never anything named .git"},
+		{`[".git"]`, `[".git",".ssh"]`, ""},
+		{`"maxMiB":8`, `"maxMiB":9`, "+ up to 9 MiB"},
+		{`"maxMiB":8,`, ``, "- up to 8 MiB"},
+		{`"maxMiB":8`, `"maxMiB":1`, ""},
+		{`"history":5`, `"history":1`, "+ 1 earlier"},
+		{`,"access":"private"`, ``, "- only you"},
+		{`"private"`, `"public"`, "+ every user"},
+		{`"default":false`, `"default":true`, "+ only when switched on"},
+		{`"$tidy"`, `"$loud"`, "m.loud"},
+		{`,"when":"$tidy"`, ``, "- only when switched on"},
+		{`"$tidy"`, `true`, "- only when switched on"},
+		{`["save"]`, `["save","show"]`, "/save or /show"},
+		{`"mover":`, `"renamed":`, ""},
+		{`"index":`, `"more":{"kind":"cache","maxMiB":32},"index":`, "+ keep a private cache"},
+		{`"index":`, `"one":{"kind":"file","path":"$root","verbs":["read"]},"index":`, "+ use the file"},
+		{`"maxMiB":32`, `"maxMiB":33`, "33 MiB"},
+		{`60000`, `90000`, "+ take"},
+		{`60000`, `1000`, ""},
+		{`"$ms"`, `60000`, "+ take 1m0s"},
+		{`,"memoryMiB":256`, ``, "+ use 512 MiB"},
+		{`["research"]`, `["research","main"]`, "main"},
+		{`["research"]`, `[]`, ""},
+		{`"agents":"$agents",`, ``, "- only for these agents"},
+		{`"optional":true,`, ``, "- hidden in OpenClaw"},
+		{`"destructive":true`, `"readOnly":true`, "+ says it is read-only"},
+		{`"spare"`, `"novel"`, "+ tool novel"},
+		{`"name":"spare"`, `"name":"spare","agents":["a"]`, ""},
+		{`"default":["show"]`, `"default":["save"]`, "unauthorised senders"},
+		{`"name":"show"`, `"name":"show","open":["show"]`, "+ OPEN to unauthorised senders"},
+		{`"name":"show"`, `"name":"show","open":"$open"`, "unauthorised senders"},
+		{`,"open":"$open"`, ``, ""},
+		{`"description":"d"`, `"description":"better"`, ""},
+		{`"limits"`, `"replaces":{"plugin":"guard"},"limits"`, "plugin guard"},
+	} {
+		require.Contains(t, agreed, change.from)
+		// A default that the owner's config hides today counts too.
+		for _, settings := range []string{``, `{"m":{"root":"/set","kinds":[".x"],"tidy":false,"agents":["x"],"open":[],"ms":5}}`} {
+			before, err := rightsOf(t, agreed, settings)
+			require.NoError(t, err)
+			after, err := rightsOf(t, strings.ReplaceAll(agreed, change.from, change.to), settings)
+			require.NoError(t, err)
+			if difference := Plain(widening(before, after)); change.shows == "" {
+				assert.Empty(t, difference, "%v", change)
+			} else {
+				assert.Contains(t, difference, change.shows, "%v %s", change, settings)
+			}
+		}
+	}
+}
+
+func TestWhatStandsOutInAReview(t *testing.T) {
+	rights, err := rightsOf(t, agreed, `{"m":{"root":"/nowhere","open":["save"]}}`)
+	require.NoError(t, err)
+	text := Plain(list(rights))
+	assert.Contains(t, text, "/nowhere, which holds YOUR WHOLE HOME FOLDER")
+	assert.Contains(t, text, "command /save OPEN to unauthorised senders")
+	assert.Contains(t, text, "take 1m0s for a call")
+	assert.NotContains(t, text, "of memory")
+}
+
+// FuzzRights checks that no manifest is wider than itself, or gets a line or an escape of its own into a review.
+func FuzzRights(f *testing.F) {
+	f.Add(agreed)
+	f.Add(strings.ReplaceAll(agreed, ".git", `\u001b[2J\n\u2028`))
+	f.Fuzz(func(t *testing.T, text string) {
+		rights, err := rightsOf(t, text, "")
+		if err != nil {
+			return
+		}
+		assert.Empty(t, widening(rights, rights))
+		assert.Regexp(t, `^(\+ [^\p{C}\p{Zl}\p{Zp}]*\n)+$`, widening(nil, rights))
+	})
+}
