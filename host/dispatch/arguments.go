@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"unicode/utf8"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/tidwall/gjson"
@@ -27,8 +26,8 @@ func checkArguments(schema *jsonschema.Resolved, raw []byte) ([]wit.Argument, er
 	if raw = bytes.TrimSpace(raw); len(raw) == 0 || string(raw) == "null" {
 		raw = []byte("{}")
 	}
-	if raw[0] != '{' || !json.Valid(raw) || !utf8.Valid(raw) {
-		return nil, errors.New("they must be one JSON object in UTF-8, nested no deeper than 10,000 levels")
+	if !isObject(raw) {
+		return nil, fmt.Errorf("they must be %w", errNotObject)
 	}
 	var arguments []wit.Argument
 	var err error

@@ -1,15 +1,12 @@
 package dispatch
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"rockpool/host/audit"
 	"rockpool/host/files"
@@ -131,8 +128,8 @@ func (c *call) run(ctx context.Context) (Result, audit.Outcome) {
 	switch {
 	case err != nil:
 		return c.explain(ctx, err)
-	case len(response.Data) > 0 && (!bytes.HasPrefix(response.Data, []byte("{")) || !json.Valid(response.Data) || !utf8.Valid(response.Data)):
-		return c.explain(ctx, errors.New("its result's data is not a JSON object in UTF-8"))
+	case len(response.Data) > 0 && !isObject(response.Data):
+		return c.explain(ctx, fmt.Errorf("its result's data is not %w", errNotObject))
 	case !slices.ContainsFunc(response.Text, func(text string) bool { return text != "" }):
 		return c.explain(ctx, errors.New("its result has no text"))
 	}
