@@ -21,6 +21,7 @@ type exporter struct {
 	byName           map[string]*exportedFile // in lower case, since many disks ignore case
 	digests          map[uint64]bool          // of the files that hold an item
 	exported, edited int
+	wroteAny         bool // each call gets somewhere, however little time it has
 	remarks          remarks
 }
 
@@ -65,7 +66,7 @@ func (e *exporter) survey() error {
 		it, _ := e.readItem(entry) // a file that holds no item still has its name
 		file := &exportedFile{entry.Path, strings.Clone(it.ID), it.Digest()}
 		stored, err := get(file.id)
-		if err = cmp.Or(err, store.CheckTime(e.call)); err != nil {
+		if err != nil {
 			return err
 		}
 		if _, wasForgotten := slices.BinarySearch(forgotten, file.digest); wasForgotten && stored == nil {
@@ -102,9 +103,10 @@ func (e *exporter) write(it *item.Item) error {
 		e.remarks.add(file.name, "left alone, because it was edited or differs from the stored item; delete it to export that again")
 		return nil
 	}
-	if err := store.CheckTime(e.call); err != nil {
+	if err := store.CheckTime(e.call); err != nil && e.wroteAny {
 		return err
 	}
+	e.wroteAny = true
 	if _, err := e.Write(name, wit.Create, []byte(it.Markdown()), sdk.WriteOptions{Parents: true}); err != nil {
 		return err
 	}

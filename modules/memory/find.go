@@ -110,13 +110,17 @@ func badges(it *item.Item) (text string) {
 }
 
 // damageNote goes wherever a person might take an unreadable item for a missing one.
-func damageNote() string {
-	lines, first := memory().Damage()
-	if lines == 0 {
-		return ""
+func damageNote() (note string) {
+	unreadable, notUTF8 := memory().Damage()
+	if unreadable.Count > 0 {
+		note = fmt.Sprintf("\n\nThe store has %s, starting at line %d. Nothing there is changed until you mend or remove it.",
+			counted(unreadable.Count, "unreadable line"), unreadable.First)
 	}
-	return fmt.Sprintf("\n\nThe store has %s, starting at line %d. Nothing there is changed until you mend or remove it.",
-		counted(lines, "unreadable line"), first)
+	if notUTF8.Count > 0 {
+		note += fmt.Sprintf("\n\nThe store has characters that are not UTF-8 on %s, starting at line %d. Save it as UTF-8.",
+			counted(notUTF8.Count, "line"), notUTF8.First)
+	}
+	return note
 }
 
 func counted(n int, noun string) string {

@@ -64,13 +64,16 @@ func (m *importer) run(files []sdk.Entry) error {
 		for ; n < len(files) && size < maxBatchSize; n++ {
 			size += files[n].Size + 256 // many empty files take time too
 		}
-		if err := cmp.Or(store.CheckTime(m.call), memory().HoldToWrite(m.call)); err != nil {
+		if err := memory().HoldToWrite(m.call); err != nil {
 			return err
 		}
 		if err := m.importBatch(files[:n]); err != nil {
 			return err
 		}
 		files = files[n:]
+		if err := store.CheckTime(m.call); err != nil && len(files) > 0 && m.imported > 0 {
+			return err
+		}
 	}
 	return nil
 }

@@ -142,9 +142,17 @@ func TestHandEditIsSeenAtOnce(t *testing.T) {
 
 func TestStoreInUTF16IsRefusedUntouched(t *testing.T) {
 	h := newHome(t, nil)
-	h.Write(storeFile, "\xff\xfe{\x00")
-	h.Command("/remember-doc apple").Fails("UTF-16")
-	assert.Equal(t, "\xff\xfe{\x00", h.Read(storeFile))
+	for _, store := range []string{"\xff\xfe{\x00", "{\x00"} {
+		h.Write(storeFile, store)
+		h.Command("/remember-doc apple").Fails("UTF-16")
+		assert.Equal(t, store, h.Read(storeFile))
+	}
+}
+
+func TestStoreInAnotherEncodingSaysSo(t *testing.T) {
+	h := newHome(t, nil)
+	h.Write(storeFile, record("a", "apple")+strings.Replace(record("b", "café"), "é", "\xe9", 1))
+	assert.Regexp(t, "caf\uFFFD\n\n.*not UTF-8 on 1 line, starting at line 2", h.Command("/list-docs").OK().Text)
 }
 
 // A limit on the size of files fails a write part-way, as a full disk does, and needs no mount.

@@ -97,9 +97,9 @@ func (r *ranker) rarity(documents int) float64 {
 func (r *ranker) best(limit int, keep func(id uint64) bool) []Hit {
 	var hits []Hit
 	floor := float32(0)
-	for i := len(r.segments) - 1; i >= 0; i-- { // later ids win ties, so try them first
+	for i, s := range r.segments {
 		for document, score := r.sheets[i].next(floor); score > 0; document, score = r.sheets[i].next(floor) {
-			hit, at := Hit{r.segments[i].ids[document], float64(score)}, len(hits)
+			hit, at := Hit{s.ids[document], float64(score)}, len(hits)
 			for at > 0 && hit.beats(hits[at-1]) {
 				at--
 			}

@@ -12,8 +12,8 @@ type sheet struct {
 	tallies []uint64
 	scores  []float32
 	// The documents that have a tally, and those that have a score.
-	withTally, withScore []uint32
-	counted, scored      int
+	withTally, withScore     []uint32
+	counted, scored, cleared int
 }
 
 func (h *sheet) fit(documents int) {
@@ -74,14 +74,13 @@ func (h *sheet) credit(lengths []uint32, stemWorth, alikeWorth, dampingPerToken 
 // next clears scores until it meets one of at least floor, and returns that
 // one. It returns 0 when there are no more.
 func (h *sheet) next(floor float32) (document uint32, score float32) {
-	scores, list := h.scores, h.withScore[:h.scored]
-	for i := len(list) - 1; i >= 0; i-- {
-		document = list[i]
+	scores := h.scores
+	for i, document := range h.withScore[h.cleared:h.scored] {
 		if score, scores[document] = scores[document], 0; score >= floor && score > 0 {
-			h.scored = i
+			h.cleared += i + 1
 			return document, score
 		}
 	}
-	h.scored = 0
+	h.scored, h.cleared = 0, 0
 	return 0, 0
 }

@@ -9,6 +9,27 @@ import (
 // Timestamp writes a time as the store does.
 func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
+// Day is the date of creation as YYYY-MM-DD, or "undated".
+func (it *Item) Day() string {
+	date := it.CreatedAt
+	if !startsWithDay(date) {
+		date, _ = isoDate(date)
+	}
+	if !startsWithDay(date) {
+		return "undated"
+	}
+	return date[:len(time.DateOnly)]
+}
+
+func startsWithDay(text string) bool {
+	for i, shape := range []byte(time.DateOnly) {
+		if i == len(text) || (shape == '-') != (text[i] == '-') || shape != '-' && text[i]-'0' > 9 {
+			return false
+		}
+	}
+	return true
+}
+
 // Expiry is when the item is hidden from, in Unix milliseconds. Zero means never.
 func (it *Item) Expiry() int64 {
 	if t, ok := parseISO(it.ExpiresAt); ok {

@@ -50,17 +50,6 @@ func Short(id string) string {
 	return short
 }
 
-// Day is the date of creation as YYYY-MM-DD, or "undated".
-func (it *Item) Day() string {
-	const shape = "0000-00-00"
-	for i := range len(shape) {
-		if i == len(it.CreatedAt) || it.CreatedAt[i] != shape[i] && (shape[i] == '-' || it.CreatedAt[i]-'0' > 9) {
-			return "undated"
-		}
-	}
-	return it.CreatedAt[:len(shape)]
-}
-
 // Preview is the start of the text, cut between characters as people see them.
 func (it *Item) Preview() string {
 	const joiner = '\u200d'

@@ -158,6 +158,14 @@ func TestPreviewKeepsCharactersWhole(t *testing.T) {
 const earlyLine = `{"item":{"id":"a","kind":"doc","text":"t","createdAt":"x","meta":{"redaction":` +
 	`{"matches":[{"rule":"r","match":"raw"},{"match":"raw"}]},"own":1}},"embedding":[0,-1.5e-7]}` + "\r\n"
 
+func TestRecordTypedByHandIsRead(t *testing.T) {
+	for date, day := range map[string]string{"2026/2/1": "2026-02-01", "Feb 1, 2026": "2026-02-01", "01/02/2026": "undated", "": "undated"} {
+		record := ParseRecord(` { "item": { "kind": "Doc ", "id": "a", "text": "t", "createdAt": "` + date + `" } }`)
+		assert.True(t, record.IsItem)
+		assert.Equal(t, day, record.Day())
+	}
+}
+
 func TestRawSecretsAndNothingElseAreDropped(t *testing.T) {
 	record := ParseRecord(earlyLine)
 	require.True(t, record.IsItem && record.RawSecrets)

@@ -3,6 +3,7 @@ package item
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -15,6 +16,8 @@ type Record struct {
 	Item
 	// IsItem is false for a line that is blank, damaged or of an unknown kind.
 	IsItem bool
+	// NotUTF8 is set if the line has other bytes. They are read as U+FFFD.
+	NotUTF8 bool
 	// RawSecrets is set if the line has secrets that [WithoutRawSecrets] removes.
 	RawSecrets bool
 	// EmbeddingAt, unless zero, is where the line's last field starts, which is
@@ -35,6 +38,9 @@ func ParseRecord(line string) Record {
 	if embeddingAt > 0 {
 		line = line[:embeddingAt] + "}"
 	}
+	if record.NotUTF8 = !utf8.ValidString(line); record.NotUTF8 {
+		line = strings.ToValidUTF8(line, "\uFFFD")
+	}
 	if line = strings.TrimPrefix(line, byteOrderMark); !gjson.Valid(line) {
 		return record
 	}
@@ -50,7 +56,7 @@ func ParseRecord(line string) Record {
 		case "createdAt":
 			record.CreatedAt, hasDate = value.Str, isString
 		case "kind":
-			record.Kind = value.Str
+			record.Kind = strings.ToLower(strings.TrimSpace(value.Str))
 		case "expiresAt":
 			record.ExpiresAt = value.Str
 		case "tags":

@@ -41,6 +41,7 @@ const (
 	isItem = 1 << iota
 	isDamaged
 	hasRawSecrets
+	isNotUTF8
 )
 
 // A label is a tag or the project of the item on a line.
@@ -58,6 +59,9 @@ func (c *catalog) add(text string, record *item.Record) line {
 	}
 	if record.RawSecrets {
 		added.flags |= hasRawSecrets
+	}
+	if record.NotUTF8 {
+		added.flags |= isNotUTF8
 	}
 	if record.IsItem {
 		added.flags |= isItem

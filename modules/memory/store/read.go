@@ -90,10 +90,19 @@ func (s *Store) Getter() func(id string) (*item.Item, error) {
 	}
 }
 
-// Damage gives how many lines held no readable item when the store was last
-// used, and the number of the first.
-func (s *Store) Damage() (lines, first int) {
-	return s.count(isDamaged), 1 + slices.IndexFunc(s.lines, func(l line) bool { return l.flags&isDamaged != 0 })
+// Lines says how many lines have some fault, and the number of the first.
+type Lines struct{ Count, First int }
+
+// Damage describes the store as it was last used: the lines that hold no
+// readable item, and those that are not UTF-8.
+func (s *Store) Damage() (unreadable, notUTF8 Lines) {
+	with := func(flag uint64) (found Lines) {
+		if found.Count = s.count(flag); found.Count > 0 {
+			found.First = 1 + slices.IndexFunc(s.lines, func(l line) bool { return l.flags&flag != 0 })
+		}
+		return found
+	}
+	return with(isDamaged), with(isNotUTF8)
 }
 
 func (s *Store) eachItem(lines []line, visit func(line, *item.Item) error) error {

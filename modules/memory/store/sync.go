@@ -143,7 +143,7 @@ func readLines(offset int64, entry *sdk.Entry) ([]byte, error) {
 	for _, length := range []int64{chunkSize, wit.MaxRead} {
 		data, err := readRanges(entry.Stamp, wit.Range{Offset: offset, Length: min(length, entry.Size-offset)})
 		text := asText(data)
-		if offset == 0 && (strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")) {
+		if offset == 0 && isUTF16(text) {
 			return nil, errors.New("the memory store was saved as UTF-16; save it as UTF-8")
 		}
 		if err != nil || offset+int64(len(data)) == entry.Size {
@@ -154,6 +154,11 @@ func readLines(offset int64, entry *sdk.Entry) ([]byte, error) {
 		}
 	}
 	return nil, fmt.Errorf("the memory store has a line of over %d MiB at byte %d; shorten or remove it", wit.MaxRead>>20, offset)
+}
+
+// isUTF16 knows a byte-order mark, and else the start of a record.
+func isUTF16(text string) bool {
+	return slices.Contains([]string{"\xff\xfe", "\xfe\xff", "{\x00", "\x00{"}, text[:min(len(text), 2)])
 }
 
 // drop takes lines out of the catalog and the index. The offsets of the others stay.
