@@ -68,7 +68,7 @@ const (
 
 // Parse reads and checks a manifest.
 func Parse(data []byte) (*Manifest, error) {
-	if err := checkPlain(data); err != nil {
+	if err := screen(data); err != nil {
 		return nil, fmt.Errorf("invalid manifest: %w", err)
 	}
 	var m Manifest

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
-	"github.com/tidwall/gjson"
 )
 
 // CheckSchemas resolves every schema. Loading leaves that until a tool is first
@@ -57,30 +56,4 @@ func Violation(err error) string {
 		return where + ": " + text
 	}
 	return text
-}
-
-// checkPlain refuses schema references. Not every model provider accepts them,
-// and one that refers to itself would send the host's validator round for ever.
-func checkPlain(data []byte) error {
-	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
-		return err
-	}
-	return walk(gjson.ParseBytes(data), 0)
-}
-
-// walk sees a repeated key each time, as the decoder does. A map would keep only the last.
-func walk(node gjson.Result, depth int) (err error) {
-	const maxDepth = 32
-	if depth > maxDepth {
-		return fmt.Errorf("it nests deeper than %d levels", maxDepth)
-	}
-	node.ForEach(func(key, child gjson.Result) bool {
-		if strings.EqualFold(key.Str, "$ref") || strings.EqualFold(key.Str, "$dynamicRef") {
-			err = fmt.Errorf("schemas must be written out, without %s", key.Str)
-		} else if child.Type == gjson.JSON {
-			err = walk(child, depth+1)
-		}
-		return err == nil
-	})
-	return err
 }
