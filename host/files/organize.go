@@ -99,6 +99,9 @@ func (c *Session) move(ctx context.Context, g *Grant, from, to *spot, how reach)
 	if err := cmp.Or(g.lookAgain(from, how), checkMovable(from, from.path()), to.look(), checkNewName(to.name)); err != nil {
 		return err
 	}
+	if from.isFolder() == how.file { // the new name was checked for the other kind
+		return changed(from.path())
+	}
 	if to.stat != nil {
 		return exists(cmp.Or(to.path(), "."))
 	}
@@ -108,8 +111,6 @@ func (c *Session) move(ctx context.Context, g *Grant, from, to *spot, how reach)
 		if carried, err = g.contents(ctx, from, to); err != nil {
 			return err
 		}
-	} else if err := g.checkExtension(from.path()); err != nil {
-		return err
 	}
 	if err := renameNew(from.dir, from.name, to.dir, to.name); err != nil {
 		return err
@@ -123,12 +124,16 @@ func (c *Session) move(ctx context.Context, g *Grant, from, to *spot, how reach)
 
 // contents lists the files in a folder that is about to move, relative to it.
 func (g *Grant) contents(ctx context.Context, from, to *spot) ([][]string, error) {
+	// A writer that has the folder open could add to it after the check below.
+	if slices.ContainsFunc(to.root.ownFiles, func(own []string) bool { return hasPrefix(own, foldPath(to.segments)) }) {
+		return nil, wit.Denied.Errorf("%q is out of reach: it would hold Rockpool's own files", to.path())
+	}
 	var inside [][]string
 	err := g.visit(ctx, from, true, func(f found) error {
 		inner := strings.Split(f.path, "/")[len(from.segments):]
 		switch {
 		case f.name == tempName:
-		case f.barred || g.barred(to.root, foldPath(slices.Concat(to.segments, inner))) != "":
+		case f.barred:
 			return wit.Denied.Errorf("%q cannot be moved as a whole, because something in it is blocked; move its files one by one", from.path())
 		case f.kind.IsDir():
 		case f.kind.IsRegular() && g.allowsExtension(f.name):

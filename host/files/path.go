@@ -71,7 +71,7 @@ func hasPrefix(path, prefix []string) bool {
 // barred says why a folded path is out of reach, or returns "".
 func (g *Grant) barred(root *rootInfo, folded []string) string {
 	for _, segment := range folded {
-		if slices.Contains(g.blocked, segment) {
+		if slices.ContainsFunc(g.blocked, func(name string) bool { return segment == name || isShortFor(segment, name) }) {
 			return "the blocked name " + segment
 		}
 	}
@@ -79,6 +79,16 @@ func (g *Grant) barred(root *rootInfo, folded []string) string {
 		return "Rockpool's own files"
 	}
 	return ""
+}
+
+// isShortFor knows the second name that a Windows drive gives a folder: git~1 for .git.
+func isShortFor(segment, name string) bool {
+	tilde := len(segment) - 2
+	if tilde < 1 || segment[tilde] != '~' || !unicode.IsDigit(rune(segment[tilde+1])) {
+		return false
+	}
+	name = strings.TrimLeft(name, ".")
+	return segment[:tilde] == name[:min(len(name), 6)]
 }
 
 func (g *Grant) allowsExtension(name string) bool {

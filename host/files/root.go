@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -20,9 +21,14 @@ func identify(stat *unix.Stat_t) identity {
 	return identity{uint64(stat.Dev), stat.Ino} //nolint:unconvert // Dev is narrower on macOS
 }
 
+// rootInfoLife bounds how long it goes unnoticed that the owner has renamed a
+// root, or linked Rockpool's own files into it.
+const rootInfoLife = time.Second
+
 // rootInfo is what is worth remembering while a root stays the same folder.
 type rootInfo struct {
 	identity identity
+	seen     time.Time
 	real     string
 	// ownFiles are Rockpool's own files inside the root, as folded relative paths.
 	ownFiles [][]string
@@ -44,7 +50,7 @@ func (g *Grant) openRoot(path string, create bool) (int, *rootInfo, error) {
 	err = unix.Fstat(fd, &stat)
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if err == nil && (g.known == nil || g.known.identity != identify(&stat)) {
+	if err == nil && (g.known == nil || g.known.identity != identify(&stat) || time.Since(g.known.seen) > rootInfoLife) {
 		if g.known, err = g.inspect(path); err == nil {
 			g.known.identity = identify(&stat)
 		}
@@ -91,7 +97,7 @@ func (g *Grant) makeFolder(parent int, name string) (int, error) {
 }
 
 func (g *Grant) inspect(path string) (*rootInfo, error) {
-	info := &rootInfo{real: realPath(path)}
+	info := &rootInfo{real: realPath(path), seen: time.Now()}
 	root := foldPath(segmentsOf(info.real))
 	for _, file := range g.ownFiles {
 		own := foldPath(segmentsOf(realPath(file)))

@@ -76,7 +76,9 @@ func (g *Grant) write(s *spot, request wit.WriteRequest, size int64) error {
 		// The kernel finishes a write within one page even when the process is killed. A longer
 		// one can tear, so it goes through a copy, except in a store or cache: they
 		// may be huge, and their readers expect a torn end.
-		if g.kind == manifest.File || g.kind == manifest.Cache || len(pieces) == 1 && s.stat.Size/smallestPage == (size-1)/smallestPage {
+		onePage := len(pieces) == 1 && s.stat.Size/smallestPage == (size-1)/smallestPage
+		// A note's other name may be outside the root, or a saved version that a crash left linked.
+		if g.kind == manifest.File || g.kind == manifest.Cache || onePage && s.stat.Nlink == 1 {
 			return g.appendInPlace(s, pieces)
 		}
 		pieces = append([]wit.Piece{{Length: s.stat.Size}}, pieces...)
