@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"strconv"
 	"syscall"
 
 	seccomp "github.com/elastic/go-seccomp-bpf"
@@ -27,6 +28,7 @@ func ChildAttributes() *syscall.SysProcAttr {
 // Confine leaves the process one folder, and the system calls that loading a
 // module needs. It comes before the module's bytes are parsed.
 func Confine(dir string, writable bool) error {
+	closeInherited()
 	rule := landlock.RODirs(dir)
 	if writable {
 		rule = landlock.RWDirs(dir)
@@ -34,12 +36,25 @@ func Confine(dir string, writable bool) error {
 	if err := landlock.V6.BestEffort().Restrict(rule); err != nil {
 		return err
 	}
-	// The second row is for Seal.
-	calls := []string{
-		"openat", "fstat", "fcntl", "lseek", "fsync", "mkdirat", "renameat", "unlinkat", statAt(),
-		"seccomp", "prctl", "prlimit64",
+	return allowOnly(
+		[]string{"openat", "fstat", "lseek", "fsync", "mkdirat", "renameat", "unlinkat", statAt(), "seccomp"},
+		// With other arguments these reach other processes, or undo the ending with the host.
+		only("fcntl", 1, seccomp.LessOrEqual, unix.F_SETFL),
+		only("prctl", 0, seccomp.Equal, unix.PR_SET_NO_NEW_PRIVS),
+		only("prlimit64", 0, seccomp.Equal, 0))
+}
+
+// closeInherited closes what the host's own parent left open, which a wall
+// against opening files would not stop. A worker's pipes are 0 to 3, and all
+// that Go opens is marked close-on-exec.
+func closeInherited() {
+	entries, _ := os.ReadDir("/proc/self/fd")
+	for _, entry := range entries {
+		fd, _ := strconv.Atoi(entry.Name())
+		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); fd > 3 && err == nil && flags&unix.FD_CLOEXEC == 0 {
+			_ = unix.Close(fd)
+		}
 	}
-	return allowOnly(calls...)
 }
 
 func statAt() string {
@@ -69,11 +84,16 @@ func Seal(memoryBytes uint64) error {
 	if !seccomp.Supported() { // with it, nothing can be opened anyway
 		return landlock.V6.BestEffort().Restrict()
 	}
-	return allowOnly()
+	return allowOnly(nil)
+}
+
+// only allows a system call when one of its arguments passes a test.
+func only(name string, argument uint32, operation seccomp.Operation, value uint64) seccomp.NameWithConditions {
+	return seccomp.NameWithConditions{Name: name, Conditions: []seccomp.Condition{{Argument: argument, Operation: operation, Value: value}}}
 }
 
 // allowOnly fails every system call but these and the Go runtime's own.
-func allowOnly(calls ...string) error {
+func allowOnly(calls []string, limited ...seccomp.NameWithConditions) error {
 	if !seccomp.Supported() {
 		return nil
 	}
@@ -84,19 +104,12 @@ func allowOnly(calls ...string) error {
 		"mmap", "munmap", "mprotect", "madvise", "futex", "sched_yield", "sched_getaffinity",
 		"rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack", "getpid", "gettid",
 		"nanosleep", "clock_gettime", "getrandom", "epoll_create1", "epoll_ctl", "epoll_pwait", "eventfd2")
-	only := func(name string, operation seccomp.Operation, first uint64) seccomp.NameWithConditions {
-		return seccomp.NameWithConditions{Name: name, Conditions: []seccomp.Condition{{Operation: operation, Value: first}}}
-	}
+	limited = append(limited, only("clone", 0, seccomp.BitsSet, unix.CLONE_THREAD), only("tgkill", 0, seccomp.Equal, uint64(os.Getpid())))
 	return seccomp.LoadFilter(seccomp.Filter{
 		NoNewPrivs: true,
 		Flag:       seccomp.FilterFlagTSync,
 		Policy: seccomp.Policy{DefaultAction: seccomp.ActionErrno, Syscalls: []seccomp.SyscallGroup{{
-			Action: seccomp.ActionAllow,
-			Names:  calls,
-			NamesWithCondtions: []seccomp.NameWithConditions{
-				only("clone", seccomp.BitsSet, unix.CLONE_THREAD),
-				only("tgkill", seccomp.Equal, uint64(os.Getpid())),
-			},
+			Action: seccomp.ActionAllow, Names: calls, NamesWithCondtions: limited,
 		}}},
 	})
 }
