@@ -7,15 +7,20 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"unicode/utf8"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
 // EnvJSON holds the configuration when there is no file. The OpenClaw shim sets it.
 const EnvJSON = "ROCKPOOL_CONFIG_JSON"
+
+const maxText = 4 << 20
 
 // Config is where Rockpool keeps its state, and each module's settings.
 type Config struct {
@@ -56,6 +61,10 @@ func Load(file string) (*Config, error) {
 // Parse fills in StateDir and Sections. Blank text is the empty object.
 func (c *Config) Parse(data []byte) error {
 	c.Sections = nil
+	// The JSON decoder would garble a path silently.
+	if bytes.ContainsRune(data, utf8.RuneError) || bytes.ContainsRune(data, 0) {
+		return errors.New("it is not UTF-8 text; save it as UTF-8")
+	}
 	if len(bytes.TrimSpace(data)) > 0 {
 		err := json.Unmarshal(data, &c.Sections)
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -63,6 +72,9 @@ func (c *Config) Parse(data []byte) error {
 			return fmt.Errorf("line %d is not valid JSON (no comments, curly quotes or trailing commas): %w", line, err)
 		} else if err != nil {
 			return errors.New("it must be a JSON object")
+		}
+		if key := repeatedKey(gjson.ParseBytes(data), 2); key != "" {
+			return fmt.Errorf("%.80q is given twice; merge the two", key)
 		}
 	}
 	var stateDir string
@@ -74,12 +86,34 @@ func (c *Config) Parse(data []byte) error {
 	return nil
 }
 
+// repeatedKey finds a key of which the decoder would silently keep only the last value.
+func repeatedKey(object gjson.Result, levels int) (repeated string) {
+	if levels == 0 || !object.IsObject() {
+		return ""
+	}
+	seen := map[string]bool{}
+	object.ForEach(func(key, value gjson.Result) bool {
+		if seen[key.Str] {
+			repeated = key.Str
+		} else if inner := repeatedKey(value, levels-1); inner != "" {
+			repeated = key.Str + "." + inner
+		}
+		seen[key.Str] = true
+		return repeated == ""
+	})
+	return repeated
+}
+
 // ReadText reads a text file as editors save it, with or without a byte-order mark.
 func ReadText(file string) ([]byte, error) {
-	data, err := os.ReadFile(file)
+	f, err := os.Open(file)
 	if err != nil {
 		return nil, err
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), maxText+1))
+	if len(data) > maxText {
+		return nil, fmt.Errorf("%s is over the limit of %d MiB", file, maxText>>20)
+	}
 	return data, err
 }

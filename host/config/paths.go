@@ -38,8 +38,8 @@ func (c *Config) TrialDir(module string) string { return filepath.Join(c.StateDi
 // OwnFiles are the places that decide what Rockpool runs and allows. No grant reaches them.
 func (c *Config) OwnFiles() []string {
 	paths := []string{c.StateDir}
-	// OpenClaw keeps its config, installed plugins and their running copies here.
-	for _, name := range []string{"rockpool", "openclaw.json", "extensions", "git", "npm", "tmp"} {
+	// OpenClaw keeps its config and environment, installed plugins and their running copies here.
+	for _, name := range []string{"rockpool", "openclaw.json", ".env", "extensions", "git", "npm", "tmp"} {
 		paths = append(paths, filepath.Join(c.OpenClawDir, name))
 	}
 	for _, file := range []string{c.File, os.Getenv("OPENCLAW_CONFIG_PATH"), os.Getenv("ROCKPOOL_PLUGIN_DIR")} {

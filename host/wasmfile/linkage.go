@@ -11,6 +11,9 @@ import (
 	"rockpool/wit"
 )
 
+// maxLinks keeps a file of empty names from taking many times its size in the host.
+const maxLinks = 10_000
+
 // Import is a function that a module needs.
 type Import struct{ Module, Name string }
 
@@ -33,7 +36,11 @@ func ReadLinkage(wasm []byte) (Linkage, error) {
 		}
 		body, _ := io.ReadAll(s) // a bytes.Reader cannot fail
 		c := cursor{rest: body}
-		for n := c.number(); n > 0 && !c.bad; n-- {
+		n := c.number()
+		if n > maxLinks || len(linkage.Imports)+len(linkage.Exports) > maxLinks {
+			return linkage, fmt.Errorf("the module is over the limit of %d imports and exports", maxLinks)
+		}
+		for ; n > 0 && !c.bad; n-- {
 			var module string
 			if s.id == importID {
 				module = c.name()
