@@ -56,3 +56,4 @@ clean:
 	rm -rf dist
 
 -include build/plugin.mk
+include build/soak.mk

@@ -1,0 +1,85 @@
+package manifest
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const valid = `{"name":"m","version":"1.0","contract":"1.0.0",
+	"settings":{"root":{"type":"string","format":"path"}},
+	"grants":{"g":{"kind":"folder","path":"$root","verbs":["read"]}},
+	"limits":{"memoryMiB":64},
+	"tools":[{"name":"t","description":"d","inputSchema":{"type":"object"}}],
+	"commands":[{"name":"a-b","description":"d","flags":{"f":"text"}}]}`
+
+func TestMistakesAreNamed(t *testing.T) {
+	_, err := Parse([]byte(valid))
+	require.NoError(t, err)
+	for _, c := range []struct{ old, new, want string }{
+		{`"name":"m"`, `"name":"../m"`, "must match"},
+		{`"g":`, `"../g":`, "must match"},
+		{`"root":`, `"../root":`, "must match"},
+		{`"1.0.0"`, `"2.0.0","network":true`, "needs contract 2.0.0"},
+		{`"1.0.0"`, `"1.0.0","network":true`, `unknown field "network"`},
+		{`"$root"`, `"/etc"`, "so that the owner can change it"},
+		{`"$root"`, `"$other"`, "must name a setting"},
+		{`["read"]`, `["remove"]`, `verb "remove"`},
+		{`"folder"`, `"network"`, "unknown kind"},
+		{`"folder"`, `"cache"`, "takes no path"},
+		{`"folder","path":"$root"`, `"typed-folder"`, "needs commands"},
+		{`64`, `5000`, "memoryMiB"},
+		{`"object"`, `"array"`, "inputSchema"},
+		{`"object"`, `"object","not":{"$ref":"#"},"not":{}`, "without $ref"},
+		{`"f":"text"`, `"text":"text"`, "not be named"},
+		{`"commands":[`, `"commands":[{"name":"a_b","description":"d"},`, "listed once"},
+	} {
+		_, err := Parse([]byte(strings.Replace(valid, c.old, c.new, 1)))
+		assert.ErrorContains(t, err, c.want, c.new)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add([]byte(valid))
+	standard, _ := filepath.Glob("../../modules/*/module.json")
+	require.NotEmpty(f, standard)
+	for _, file := range standard {
+		text, err := os.ReadFile(file)
+		require.NoError(f, err)
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		m, err := Parse(text)
+		if err != nil || m.CheckSchemas() != nil {
+			return
+		}
+		// These become folders in Rockpool's state.
+		names := []string{m.Name}
+		for name, grant := range m.Grants {
+			names = append(names, name)
+			require.Empty(t, grant.Path.Literal)
+			require.NotContains(t, grant.Verbs, Remove)
+		}
+		for name := range m.Settings {
+			names = append(names, name)
+		}
+		for _, name := range names {
+			require.True(t, filepath.IsLocal(name) && filepath.Base(name) == name && name != ".", name)
+		}
+		require.LessOrEqual(t, m.Limits.Timeout(nil), MaxTimeout)
+		require.LessOrEqual(t, m.Limits.Memory(), int64(MaxMemoryMiB<<20))
+		for _, tool := range m.Tools {
+			schema, err := tool.Schema()
+			require.NoError(t, err)
+			require.Error(t, schema.Validate("not an object"))
+			_ = schema.Validate(map[string]any{"path": "a", "limit": 1.0, "tags": []any{"a"}}) // it must only come back
+		}
+		_, err = json.Marshal(m)
+		require.NoError(t, err)
+	})
+}
