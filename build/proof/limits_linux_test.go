@@ -115,6 +115,8 @@ func TestManifestPastALimit(t *testing.T) {
 	for name, c := range map[string]struct{ fields, want string }{
 		"size":  {`,"description":"` + strings.Repeat("x", 2<<20) + `"`, "limit of 1 MiB"},
 		"depth": {schema(`"default":` + nested(5000)), "deeper than 32"},
+		// Each of these bytes becomes more than a hundred instructions.
+		"patterns": {schema(`"allOf":[` + strings.Repeat(`{"pattern":"`+strings.Repeat("x{1000}", 1000)+`"},`, 10) + `{}]`), "patterns"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			wasm := assembly{call: zero, fields: c.fields}.build(t, "costly")

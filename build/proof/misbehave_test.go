@@ -120,6 +120,15 @@ func TestMalformedMessages(t *testing.T) {
 	require.Equal(t, args{"a": 1.0}, p.do("data", "{\n\"a\":\r\n1}").OK().Data)
 }
 
+func TestDeepResultDoesNotEndTheSession(t *testing.T) {
+	t.Parallel()
+	p := newPool(t, nil)
+	for _, depth := range []int{1000, 9999, 100_000} {
+		p.do("data", `{"a":`+nested(depth)+`}`).Fails("JSON object")
+		p.carriesOn()
+	}
+}
+
 func nested(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 
 func TestNoFilesSocketsOrEnvironment(t *testing.T) {

@@ -77,6 +77,21 @@ func TestNoteHoweverSaved(t *testing.T) {
 	})
 }
 
+func TestStoreHoweverSaved(t *testing.T) {
+	const store = `{"item":{"id":"first-item","kind":"doc","text":"The café opens at nine.","createdAt":"2026-01-02T03:04:05.000Z","tags":["docs"]}}
+{"item":{"id":"second-item","kind":"doc","text":"The bar opens at ten.","createdAt":"2026-01-03T03:04:05.000Z","tags":["docs"]}}
+`
+	sameHoweverSaved(t, ".openclaw/workspace/memory/docs-memory.jsonl", store, "The café opens", func(h *testkit.Home) string {
+		listed := h.Command("/list-docs").Text + h.Command("/search-docs café").Text
+		if strings.Contains(listed, "UTF-") {
+			return listed
+		}
+		h.Command("/remember-doc zebra").OK()
+		require.Len(h.T, h.Call("docs_memory_search", args{"query": "zebra"}).Data["hits"], 1)
+		return listed + h.Command("/forget-doc first-item").Text + h.Command("/search-docs opens").Text
+	})
+}
+
 func TestImportHoweverSaved(t *testing.T) {
 	const file = "---\nid: imported-item\nkind: doc\ncreatedAt: 2026-01-02T03:04:05.000Z\ntags:\n  - docs\n---\n\nThe café opens\nat nine.\n"
 	sameHoweverSaved(t, "in/a.md", file, "The café opens\nat nine.", func(h *testkit.Home) string {
