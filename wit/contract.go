@@ -36,5 +36,6 @@ func Imports() []string {
 	return []string{
 		string(Stat), string(Read), string(ReadRanges), string(Checksum), string(List), string(Lock), string(Write),
 		string(Mkdir), string(Move), string(Trash), string(Versions), string(Restore), string(Remove),
+		string(Run), string(Ask),
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"rockpool/host/config"
 	"rockpool/host/files"
 	"rockpool/host/manifest"
+	"rockpool/host/process"
 	"rockpool/host/supervisor"
 )
 
@@ -24,6 +25,7 @@ type module struct {
 	supervisor *supervisor.Supervisor
 	entries    map[string]*entryPoint
 	files      map[string]*files.Grant
+	programs   map[string]*process.Grant
 }
 
 // entryPoint is a tool or a command.
@@ -35,6 +37,7 @@ type entryPoint struct {
 
 func newModule(c *catalog.Catalog, source *catalog.Module, log io.Writer) *module {
 	m := &module{Module: source, config: c.Config, ownFiles: c.OwnFiles(), entries: map[string]*entryPoint{}, files: map[string]*files.Grant{}}
+	m.programs = map[string]*process.Grant{}
 	settings, _ := json.Marshal(m.Settings) // it came from JSON
 	m.supervisor = supervisor.New(supervisor.Spec{
 		Executable: c.Executable, Code: m.Code, CompiledDir: c.Config.CompiledDir(m.Name()), Settings: settings,
@@ -48,14 +51,14 @@ func newModule(c *catalog.Catalog, source *catalog.Module, log io.Writer) *modul
 	}
 	for name, grant := range m.Manifest.Grants {
 		if manifest.Holds(grant.When, m.Settings) {
-			m.give(name, grant)
+			m.give(c, name, grant)
 		}
 	}
 	return m
 }
 
 // give binds a grant. A typed folder is bound by each call instead.
-func (m *module) give(name string, grant manifest.Grant) {
+func (m *module) give(c *catalog.Catalog, name string, grant manifest.Grant) {
 	switch grant.Kind {
 	case manifest.Cache:
 		dir := filepath.Join(m.config.CacheDir(m.Name()), name)
@@ -69,6 +72,8 @@ func (m *module) give(name string, grant manifest.Grant) {
 		} else if path := grant.Path.Get(m.Settings); path != "" {
 			m.files[name] = files.New(grant, m.Settings, path, m.ownFiles)
 		}
+	case manifest.Process:
+		m.programs[name] = process.New(c, m.Module, grant)
 	case manifest.TypedFolder:
 	}
 }
@@ -79,4 +84,7 @@ func (m *module) sameAs(other *catalog.Module) bool {
 
 func (m *module) close() {
 	m.supervisor.Close()
+	for _, program := range m.programs {
+		program.Close()
+	}
 }

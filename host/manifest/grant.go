@@ -66,6 +66,8 @@ type Grant struct {
 	History int `json:"history,omitempty"`
 	// Commands are those whose text is a typed folder.
 	Commands []string `json:"commands,omitempty"`
+
+	ProcessRules
 }
 
 func (g Grant) check(m *Manifest) error {
@@ -75,6 +77,8 @@ func (g Grant) check(m *Manifest) error {
 	switch g.Kind {
 	case Folder, File, Cache, TypedFolder:
 		return g.checkFiles(m)
+	case Process:
+		return g.checkProcess(m)
 	default:
 		return fmt.Errorf("unknown kind %q", g.Kind)
 	}
@@ -96,6 +100,8 @@ func (g Grant) checkFiles(m *Manifest) error {
 		}
 	}
 	switch hasPath := g.Kind == Folder || g.Kind == File; {
+	case g.hasProcessRules():
+		return fmt.Errorf("a %s grant takes none of the fields of a process grant", g.Kind)
 	case hasPath && (g.Path.Setting == "" || m.Settings[g.Path.Setting].Format != PathFormat):
 		return errors.New(`path must be "$name", a setting with "format": "path", so that the owner can change it`)
 	case !hasPath && g.Path != Value[string]{}:

@@ -16,7 +16,7 @@ func (m *Manifest) CheckSchemas() error {
 			return fmt.Errorf("setting %s: %w", name, err)
 		}
 	}
-	for _, tool := range m.Tools {
+	for _, tool := range append(m.serverTools(), m.Tools...) {
 		if _, err := tool.Schema(); err != nil {
 			return err
 		}

@@ -29,6 +29,10 @@ func ring(function string) {
 		hostRestore()
 	case "remove":
 		hostRemove()
+	case "run":
+		hostRun()
+	case "ask":
+		hostAsk()
 	default:
 		panic("sdk: no import for " + function)
 	}
@@ -72,3 +76,9 @@ func hostRestore()
 
 //go:wasmimport rockpool:host remove
 func hostRemove()
+
+//go:wasmimport rockpool:host run
+func hostRun()
+
+//go:wasmimport rockpool:host ask
+func hostAsk()

@@ -5,12 +5,16 @@ import (
 	"os"
 
 	"rockpool/host/cli"
+	"rockpool/host/process"
 	"rockpool/host/worker"
 )
 
 func main() {
 	if len(os.Args) == 2 && os.Args[1] == worker.Command {
 		os.Exit(worker.Main())
+	}
+	if len(os.Args) == 2 && os.Args[1] == process.KeeperCommand {
+		os.Exit(process.KeeperMain())
 	}
 	os.Exit(cli.Main())
 }
