@@ -21,6 +21,10 @@ func (m reader) grants() (rights []right) {
 			r = right{subject: "cache " + name, amounts: []int64{mib}, text: fmt.Sprintf("keep a private cache of up to %d MiB", mib)}
 		case manifest.Folder, manifest.File, manifest.TypedFolder:
 			r = m.files(grant)
+		case manifest.Process:
+			r = m.program(grant)
+		default:
+			panic("no words for a grant of kind " + grant.Kind) // nobody may agree to what is not shown
 		}
 		r.name = "grant " + name
 		m.when(&r, grant.When)

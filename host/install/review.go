@@ -26,7 +26,7 @@ func Describe(installed *catalog.Catalog, m *catalog.Module, digest string) stri
 		offered[i].details = append([]string{quote(descriptions[i])}, r.details...)
 	}
 	text.WriteString("\nIt offers:\n" + list(offered))
-	text.WriteString("\nIt may:\n" + list(rights.asked()) + "  reach nothing else: no other file or program, and no network of its own\n")
+	text.WriteString("\nIt may:\n" + list(rights.asked()) + "  nothing else: it has no other files or programs, and no network of its own\n")
 	return text.String()
 }
 
@@ -64,21 +64,16 @@ func widening(before, after []right) string {
 			continue
 		}
 		old := before[at]
+		old.details, r.details = slices.Concat(old.details, old.smallPrint), slices.Concat(r.details, r.smallPrint)
 		gone, gained := old.lines("- ", r), r.lines("+ ", old)
 		if old.text == r.text {
 			text.WriteString(wrap("  ", r.text))
 			gone, gained = strings.TrimPrefix(gone, wrap("- ", r.text)), strings.TrimPrefix(gained, wrap("+ ", r.text))
 		}
-		if gone+gained == "" { // the words leave out some of a program's rules
-			gone, gained = right{text: "rules", details: old.exact()}.lines("- ", right{details: r.exact()}),
-				right{text: "rules", details: r.exact()}.lines("+ ", right{details: old.exact()})
-		}
 		text.WriteString(gone + gained)
 	}
 	return text.String()
 }
-
-func (r right) exact() []string { return slices.Concat([]string{r.subject}, r.powers, r.guards) }
 
 // isOlder compares the numbers that two versions start with.
 func isOlder(version, than string) bool {

@@ -19,6 +19,8 @@ type right struct {
 	name    string
 	text    string
 	details []string
+	// smallPrint is shown only where it differs.
+	smallPrint []string
 	// ordinary rights are shown only when they change.
 	ordinary bool
 

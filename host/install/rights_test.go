@@ -20,12 +20,18 @@ const agreed = `{"name":"m","version":"1","contract":"1.0.0","description":"d",
 	"loud":{"type":"boolean"},
 	"agents":{"type":"array","default":["research"]},
 	"open":{"type":"array","default":["show"]},
+	"program":{"type":"string","default":"no-such-finder"},
+	"profile":{"type":"string"},
 	"ms":{"type":"integer","default":60000}},
 "limits":{"timeoutMs":"$ms","memoryMiB":256},
 "grants":{
 	"files":{"kind":"folder","path":"$root","verbs":["read","list"],"extensions":"$kinds","blocked":[".git"],"maxMiB":8,"history":5,"access":"private"},
 	"mover":{"kind":"folder","path":"$root","verbs":["move"],"when":"$tidy"},
 	"typed":{"kind":"typed-folder","verbs":["create"],"commands":["save"]},
+	"run":{"kind":"process","program":"$program","path":"$root","prefix":[{"flag":"--profile","value":"$profile"}],
+		"passEnv":["HOME","LANG"],"env":{"SAFE":"1"},"endFlags":true,
+		"subcommands":{"status":{},"get":{"always":["--json"],"operands":["[a-z]+"],"refuse":"secret"}},
+		"server":{"args":["mcp"],"tools":{"ping":{},"find":{"properties":{"n":{"maximum":50}},"additionalProperties":false}}}},
 	"index":{"kind":"cache","maxMiB":32}},
 "tools":[
 	{"name":"spare","description":"d","inputSchema":{"type":"object"}},
@@ -93,11 +99,25 @@ func TestWhatCountsAsWider(t *testing.T) {
 		{`"name":"show"`, `"name":"show","open":"$open"`, "unauthorised senders"},
 		{`,"open":"$open"`, ``, ""},
 		{`"description":"d"`, `"description":"better"`, ""},
+		{`"no-such-finder"`, `"no-such-shell"`, "by default no-such-shell"},
+		{`"profile":{"type":"string"`, `"profile":{"type":"string","default":"work"`, "by default work"},
+		{`"prefix":[{"flag":"--profile","value":"$profile"}],`, ``, "- --profile"},
+		{`"LANG"`, `"TOKEN"`, "HOME, TOKEN"},
+		{`,"LANG"`, ``, ""},
+		{`"env":{"SAFE":"1"},`, ``, "SAFE=1"},
+		{`"endFlags":true`, `"endFlags":false`, "--json <text"},
+		{`"status":{}`, `"update":{}`, "+ no-such-finder update"},
+		{`"status":{},`, ``, ""},
+		{`"[a-z]+"`, `".+"`, "<any text>"},
+		{`,"refuse":"secret"`, ``, "never with"},
+		{`["mcp"]`, `["mcp","--http"]`, "--http"},
+		{`"maximum":50`, `"maximum":5000`, `"maximum":5000`},
+		{`"ping":{},`, ``, ""},
 		{`"limits"`, `"replaces":{"plugin":"guard"},"limits"`, "plugin guard"},
 	} {
 		require.Contains(t, agreed, change.from)
 		// A default that the owner's config hides today counts too.
-		for _, settings := range []string{``, `{"m":{"root":"/set","kinds":[".x"],"tidy":false,"agents":["x"],"open":[],"ms":5}}`} {
+		for _, settings := range []string{``, `{"m":{"root":"/set","kinds":[".x"],"tidy":false,"agents":["x"],"open":[],"ms":5,"program":"no-such-finder"}}`} {
 			before, err := rightsOf(t, agreed, settings)
 			require.NoError(t, err)
 			after, err := rightsOf(t, strings.ReplaceAll(agreed, change.from, change.to), settings)
@@ -118,6 +138,7 @@ func TestWhatStandsOutInAReview(t *testing.T) {
 	assert.Contains(t, text, "/nowhere, which holds YOUR WHOLE HOME FOLDER")
 	assert.Contains(t, text, "command /save OPEN to unauthorised senders")
 	assert.Contains(t, text, "take 1m0s for a call")
+	assert.Contains(t, text, "no-such-finder (not found now) with all your rights")
 	assert.NotContains(t, text, "of memory")
 }
 
