@@ -3,6 +3,7 @@ package install_test
 import (
 	"bytes"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -202,4 +203,14 @@ func TestOfTwoClashingAddsAtOnceOneWins(t *testing.T) {
 	assert.Equal(t, []int{0, 1}, slices.Sorted(slices.Values(codes)))
 	assert.Len(t, o.modules(), 2)
 	o.works()
+}
+
+func TestEveryStandardModuleCanBeAddedOverItself(t *testing.T) {
+	home := testkit.NewHome(t, nil)
+	files, err := filepath.Glob(testkit.Wasm(t, "*"))
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	for _, file := range files {
+		assert.Contains(t, home.Run("module", "add", file).Stderr, "It gains no rights", file)
+	}
 }
