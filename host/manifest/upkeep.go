@@ -22,8 +22,8 @@ type Replaces struct {
 type Health struct {
 	// Tool is read-only, and is called with no arguments.
 	Tool string `json:"tool"`
-	// Ready, if set, is a field of the result's data. Unless it is true, doctor gives Advice.
-	Ready  string `json:"ready,omitempty"`
+	// Fix, if set, is a field of the result's data. When it holds text, doctor gives Advice with that fix.
+	Fix    string `json:"fix,omitempty"`
 	Advice string `json:"advice,omitempty"`
 }
 
@@ -54,8 +54,8 @@ func (h *Health) check(m *Manifest) error {
 	case h == nil:
 	case !slices.ContainsFunc(m.Tools, func(t Tool) bool { return t.Name == h.Tool && t.ReadOnly && t.When == nil && t.Agents == nil }):
 		return errors.New(`health must name a read-only tool that has no "when" or "agents"`)
-	case (h.Ready == "") != (h.Advice == ""):
-		return errors.New(`health takes "ready" and "advice" together`)
+	case (h.Fix == "") != (h.Advice == ""):
+		return errors.New(`health takes "fix" and "advice" together`)
 	}
 	return nil
 }
