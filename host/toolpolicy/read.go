@@ -1,0 +1,107 @@
+package toolpolicy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"rockpool/host/openclaw"
+)
+
+// sections hold every list of tools. OpenClaw prints only one at a time.
+var sections = []string{"plugins", "tools", "agents", "channels", "gateway"}
+
+// Read asks OpenClaw, which resolves JSON5, includes and variables, and fills in plugins' defaults.
+func Read(ctx context.Context, cli openclaw.CLI) (Config, error) {
+	c := Config{Tree: Object{}}
+	values, problems := make([]any, len(sections)), make([]error, len(sections)+1)
+	var runs sync.WaitGroup
+	for i, section := range sections {
+		runs.Go(func() {
+			out, err := cli.Run(ctx, "config", "get", section, "--json")
+			if err == nil || !strings.Contains(gjson.GetBytes(out, "error.message").Str, "valid but unset") {
+				var value gjson.Result
+				value, problems[i] = decode(out, err)
+				values[i] = value.Value()
+			}
+		})
+	}
+	list, err := decode(cli.Run(ctx, "plugins", "list", "--json"))
+	runs.Wait()
+	problems[len(sections)] = err
+	if failed := slices.IndexFunc(problems, func(err error) bool { return err != nil }); failed >= 0 {
+		return c, problems[failed] // the others say the same
+	}
+	for i, section := range sections {
+		c.Tree[section] = values[i]
+	}
+	c.Plugins = map[string]Plugin{}
+	for _, plugin := range list.Get("plugins").Array() {
+		c.Plugins[plugin.Get("id").Str] = describe(plugin, gjson.Result{})
+	}
+	return c, nil
+}
+
+// Inspect has OpenClaw load the enabled plugins, which is slow, but is the
+// only way to see their hooks and which tools they register as optional.
+func (c Config) Inspect(ctx context.Context, cli openclaw.CLI) (Config, error) {
+	reports, err := decode(cli.Run(ctx, "plugins", "inspect", "--all", "--runtime", "--json"))
+	c.Plugins = maps.Clone(c.Plugins)
+	for _, report := range reports.Array() {
+		c.Plugins[report.Get("plugin.id").Str] = describe(report.Get("plugin"), report)
+	}
+	return c, err
+}
+
+func decode(out []byte, err error) (gjson.Result, error) {
+	if said := gjson.GetBytes(out, "error.message").Str; err != nil && said != "" {
+		for _, issue := range gjson.GetBytes(out, "issues").Array() {
+			said += fmt.Sprintf("; %s: %s", issue.Get("path"), issue.Get("message"))
+		}
+		err = errors.New(said)
+	} else if err == nil && !gjson.ValidBytes(out) {
+		err = fmt.Errorf("OpenClaw printed something other than JSON: %.80q", out)
+	}
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	return gjson.ParseBytes(out), nil
+}
+
+func describe(plugin, report gjson.Result) Plugin {
+	// No command prints a tool's profiles. Without them a tool is taken to be in none.
+	manifest, _ := os.ReadFile(filepath.Join(plugin.Get("rootDir").Str, openclaw.ManifestFile))
+	metadata := gjson.GetBytes(manifest, "toolMetadata").Map()
+	p := Plugin{Enabled: plugin.Get("enabled").Bool(), Hooks: len(report.Get("typedHooks").Array()) + len(report.Get("customHooks").Array())}
+	for _, name := range texts(plugin.Get("contracts.tools")) {
+		optional := slices.ContainsFunc(report.Get("tools").Array(), func(registered gjson.Result) bool {
+			names := texts(registered.Get("names")) // a factory need not give any
+			return registered.Get("optional").Bool() && (len(names) == 0 || slices.Contains(names, name))
+		})
+		p.Tools = append(p.Tools, Tool{
+			Name: name, Plugin: plugin.Get("id").Str,
+			Optional: optional || metadata[name].Get("optional").Bool(), Profiles: texts(metadata[name].Get("profiles")),
+		})
+	}
+	return p
+}
+
+func texts(list gjson.Result) (texts []string) {
+	for _, item := range list.Array() {
+		texts = append(texts, item.Str)
+	}
+	return texts
+}
+
+// OwnSettings are Rockpool's, as the gateway hands them over.
+func (c Config) OwnSettings() []byte {
+	return []byte(JSON(c.Get(Entry(openclaw.PluginID, "config"))))
+}
