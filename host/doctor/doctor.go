@@ -1,0 +1,104 @@
+// Package doctor checks an installation and says how to mend it. It writes
+// only to Rockpool's state folder: compiled code, caches and the audit log.
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"rockpool/host/catalog"
+	"rockpool/host/config"
+	"rockpool/host/lockdown"
+	"rockpool/host/openclaw"
+)
+
+// Level is how much a finding matters.
+type Level string
+
+// The levels. What is merely absent, or may be meant, is advice.
+const (
+	OK     Level = "ok"
+	Advice Level = "advice"
+	Fault  Level = "fault"
+)
+
+// Finding is the result of one check.
+type Finding struct {
+	Level   Level  `json:"level"`
+	Subject string `json:"subject"`
+	Text    string `json:"text"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+type doctor struct{ report func(Finding) }
+
+func (d doctor) ok(subject, text string)          { d.report(Finding{OK, subject, text, ""}) }
+func (d doctor) advise(subject, text, fix string) { d.report(Finding{Advice, subject, text, fix}) }
+func (d doctor) fault(subject, text, fix string)  { d.report(Finding{Fault, subject, text, fix}) }
+
+// Run makes every check, and reports each finding as it comes. With no config
+// file it judges the settings that OpenClaw's gateway uses.
+func Run(ctx context.Context, configFile, executable string, report func(Finding)) error {
+	d := doctor{report}
+	cfg, configErr := config.Load(configFile)
+	if configErr != nil {
+		var err error
+		if cfg, err = config.Load(os.DevNull); err != nil {
+			return err
+		}
+	}
+	gateway := askOpenClaw(ctx, cfg)
+	source := "the defaults"
+	switch {
+	case configFile != "":
+		source = configFile
+	case os.Getenv(config.EnvJSON) != "" && !gateway.hasPlugin():
+		source = config.EnvJSON
+	case gateway.hasPlugin():
+		source = "OpenClaw's plugins.entries." + openclaw.PluginID + ".config"
+		if os.Getenv(config.EnvJSON) == "" {
+			configErr = cfg.Parse(gateway.config.OwnSettings())
+		}
+	}
+	if configErr != nil {
+		_ = cfg.Parse(nil) // the defaults, so that the other checks can run
+	}
+	c, err := catalog.Load(cfg, executable)
+	switch {
+	case configErr != nil:
+		d.fault("config", plainError(configErr), "correct "+source+"; the checks below are of the defaults")
+	case err != nil:
+		d.fault("config", plainError(err), "correct "+source)
+	default:
+		d.ok("config", source)
+	}
+	stateWorks := d.checkState(cfg)
+	d.checkLockdown(lockdown.Available())
+	d.checkModules(ctx, c, err, stateWorks)
+	d.checkOpenClaw(ctx, c, gateway, configErr == nil && err == nil)
+	return ctx.Err()
+}
+
+func plainError(err error) string { return strings.TrimPrefix(err.Error(), "config: ") }
+
+func (d doctor) checkLockdown(has lockdown.Support) {
+	const remains = "; modules still run in Wasm, each in a process of its own"
+	switch {
+	case has.Landlock && has.Seccomp:
+		d.ok("lockdown", "Landlock and seccomp")
+	case has.Seccomp:
+		d.advise("lockdown", "seccomp but no Landlock, so the compiler and loader can open your files"+remains,
+			"use Linux 5.13 or later with Landlock enabled; in a container, allow its system calls")
+	case has.Landlock:
+		d.advise("lockdown", "Landlock but no seccomp, so workers can make any system call"+remains, "use a kernel with seccomp filters")
+	default:
+		d.advise("lockdown", "this system has neither Landlock nor seccomp"+remains, "for that second wall, use Linux 5.13 or later")
+	}
+}
+
+// shellQuote makes text one word of a command that the owner can paste.
+func shellQuote(text string) string {
+	return fmt.Sprintf("'%s'", strings.ReplaceAll(text, "'", `'\''`))
+}
