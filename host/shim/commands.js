@@ -10,6 +10,10 @@ import { textOf } from "./tools.js";
 // "/name", "/name:" or "/name@bot", and the space after it.
 const COMMAND_NAME = /^\s*\/\s*([\w-]+)(?:@\w+)?(?:[ \t]*:)?\s*/;
 
+// The first character of what OpenClaw acts on in a reply: "MEDIA:" and a Markdown image make it read
+// a file or fetch a URL, which no module may do, and the tags steer the message.
+const DIRECTIVE = /m(?=edia:)|!(?=\[)|\[(?=\[\s*\/?(?:reply_to|audio_as_voice|tts))/gi;
+
 /**
  * @param {Api} api
  * @param {Host} host
@@ -34,11 +38,11 @@ export function registerCommands(api, host, commands) {
           arguments: { text: typedText(context) },
           _meta: { "rockpool/agent": context.agentId, "rockpool/sender": sender },
         });
-        return { text: textOf(result), isError: result.isError };
+        return { text: asPlainText(textOf(result)), isError: result.isError };
       },
     });
   }
-  if (commands.length > 0) keepTypedText(api, new Set(commands.map(({ name }) => name)));
+  if (commands.length > 0) keepTypedText(api, new Set(commands.map(({ name }) => fold(name))));
 }
 
 /**
@@ -49,8 +53,7 @@ export function registerCommands(api, host, commands) {
  */
 function keepTypedText(api, names) {
   api.on("before_dispatch", ({ content, sessionKey }) => {
-    const name = COMMAND_NAME.exec(content)?.[1].toLowerCase().replaceAll("_", "-");
-    if (!name || !names.has(name)) return;
+    if (!names.has(fold(COMMAND_NAME.exec(content)?.[1] ?? ""))) return;
     const typed = { sessionKey, text: afterName(content) };
     shared.typed.add(typed);
     setTimeout(() => shared.typed.delete(typed), 10_000).unref();
@@ -68,6 +71,19 @@ function typedText({ commandBody, sessionKey }) {
     }
   }
   return text;
+}
+
+/**
+ * Breaks each directive with a word joiner, which a reader does not see.
+ * @param {string} reply
+ */
+function asPlainText(reply) {
+  return reply.replaceAll(DIRECTIVE, "$&\u2060");
+}
+
+/** @param {string} name */
+function fold(name) {
+  return name.toLowerCase().replaceAll("_", "-");
 }
 
 /** @param {string} message */
