@@ -16,6 +16,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -73,6 +74,9 @@ func (g *Gateway) Close() error {
 	return g.Stop()
 }
 
+// Node is the path of the Node that runs OpenClaw.
+func (g *Gateway) Node() string { return g.programs.node }
+
 // Command prepares `openclaw args...`, for a caller that needs its streams or its exit code.
 func (g *Gateway) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, g.programs.node, append([]string{g.programs.openclaw}, args...)...)
@@ -94,22 +98,25 @@ func (g *Gateway) CLI(args ...string) (string, error) {
 	return string(out), err
 }
 
-// Install installs the plugin with this id from a folder, an archive or a git: address. It also
-// allows the plugin, which keeps the bundled ones, and their start-up time, out.
+// Install installs and allows the plugin with this id, from a folder, an archive or a git: address.
 func (g *Gateway) Install(id, source string) error {
 	if _, err := g.CLI("plugins", "install", source, "--force", "--accept-capabilities"); err != nil {
 		return err
 	}
+	return g.Allow(id)
+}
+
+// Allow adds an installed plugin to plugins.allow. That list keeps the bundled plugins, and their
+// start-up time, out.
+func (g *Gateway) Allow(id string) error {
 	config, err := g.readConfig()
 	if err != nil {
 		return err
 	}
 	plugins, _ := config["plugins"].(Object)
 	allowed, _ := plugins["allow"].([]any)
-	for _, other := range allowed {
-		if other == id {
-			return nil
-		}
+	if slices.Contains(allowed, any(id)) {
+		return nil
 	}
 	return g.Configure(Object{"plugins": Object{
 		"allow": append(allowed, id), "entries": Object{id: Object{"enabled": true}},

@@ -64,7 +64,7 @@ func (g *Gateway) Stop() error {
 	}
 }
 
-// PID is the process id of the running gateway.
+// PID is the id of the process that was started, which may be a launcher with the gateway as its child.
 func (g *Gateway) PID() int { return g.process.pid }
 
 // Log is what the gateway has printed since it was last started.

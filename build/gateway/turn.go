@@ -44,6 +44,14 @@ func (g *Gateway) Turn(agent string, calls ...Call) (Turn, error) {
 	return turn, g.addVerdicts(session, turn.Outcomes)
 }
 
+// LocalTurn is [Gateway.Turn] by `openclaw agent --local`, with no gateway and no verdicts.
+func (g *Gateway) LocalTurn(agent string, calls ...Call) (Turn, error) {
+	id := rand.Text()
+	played := g.model.add(id, calls)
+	_, err := g.CLI("agent", "--local", "--agent", agent, "--session-id", id, "--message", id)
+	return played(), err
+}
+
 func (g *Gateway) addVerdicts(session string, outcomes []Outcome) error {
 	type message struct {
 		ToolCallID string

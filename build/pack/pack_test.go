@@ -1,7 +1,9 @@
 package main
 
 import (
+	"debug/macho"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -44,4 +46,23 @@ func TestEverySettingHasALabelAndHelp(t *testing.T) {
 			assert.NotEmpty(t, setting.Description, "%s.%s needs a description", m.Name, name)
 		}
 	}
+}
+
+func TestArchiveForAnotherPlatform(t *testing.T) {
+	t.Chdir(testkit.Root())
+	out := t.TempDir()
+	require.NoError(t, packArchives(t.Context(), out, []string{"darwin-arm64"}))
+	archive := filepath.Join(out, "rockpool-"+cli.Version+"-darwin-arm64.tgz")
+	output, err := exec.Command("tar", "-xzf", archive, "-C", out).CombinedOutput()
+	require.NoError(t, err, "%s", output)
+
+	bin := filepath.Join(out, "package", "bin", "darwin-arm64")
+	program, err := exec.LookPath(filepath.Join(bin, "rockpool"))
+	require.NoError(t, err)
+	binary, err := macho.Open(program)
+	require.NoError(t, err)
+	assert.Equal(t, macho.CpuArm64, binary.Cpu)
+	require.NoError(t, binary.Close())
+	assert.FileExists(t, filepath.Join(bin, "modules", "notes.wasm"))
+	assert.FileExists(t, filepath.Join(out, "package", "skills", "research-notes", "SKILL.md"))
 }

@@ -11,7 +11,7 @@ import { shared } from "./shared.js";
 /** @import { Setup } from "./setup.js" */
 
 const PLATFORM = `${process.platform}-${process.arch === "x64" ? "amd64" : process.arch}`;
-const SOURCES = ["go.{mod,sum}", "{host,modules,wit}/**/*.*"];
+const SOURCES = ["go.{mod,sum}", "*.go", "{host,modules,wit}/**/*.*"];
 const GO_ENV = { CGO_ENABLED: "0", GOWORK: "off" };
 const BACKGROUND_LIMIT_MS = 20 * 60_000;
 

@@ -24,17 +24,17 @@ import { readFileSync } from "node:fs";
 /** @typedef {Command & {isOpen: boolean}} OfferedCommand */
 
 /** @type {Module[]} */
-export const modules = JSON.parse(readFileSync(new URL("catalog.json", import.meta.url), "utf8"));
+const installed = JSON.parse(readFileSync(new URL("catalog.json", import.meta.url), "utf8"));
 
-/** @param {Record<string, unknown>} config */
+/** @param {Record<string, any>} config */
 export function offered(config) {
   /** @type {OfferedTool[]} */
   const tools = [];
   /** @type {OfferedCommand[]} */
   const commands = [];
+  const modules = installed.filter(({ name }) => config[name]?.enabled !== false);
   for (const module of modules) {
-    const settings = { ...module.defaults, .../** @type {object | undefined} */ (config[module.name]) };
-    if (settings.enabled === false) continue;
+    const settings = { ...module.defaults, ...config[module.name] };
     for (const tool of module.tools ?? []) {
       if (resolve(tool.when ?? true, settings) !== true) continue;
       const agents = resolve(tool.agents, settings);
@@ -44,7 +44,7 @@ export function offered(config) {
       commands.push({ ...command, isOpen: lists(resolve(command.open, settings), command.name) });
     }
   }
-  return { tools, commands };
+  return { modules, tools, commands };
 }
 
 /**

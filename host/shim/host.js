@@ -2,22 +2,26 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { findBinary, runInBackground } from "./binary.js";
-import { modules } from "./catalog.js";
 import { Connection, failure } from "./connection.js";
 import { setupOf } from "./setup.js";
 import { shared } from "./shared.js";
 
 /** @import { Api } from "./index.js" */
+/** @import { Module } from "./catalog.js" */
 /** @import { Result } from "./connection.js" */
 /** @typedef {ReturnType<typeof hostOf>} Host */
 
-/** @param {Api} api */
-export function hostOf(api) {
+/**
+ * @param {Api} api
+ * @param {Module[]} modules
+ */
+export function hostOf(api, modules) {
   const setup = setupOf(api);
   const { logger } = api;
   /** @type {Promise<{binary: string, key: string}> | undefined} */
   let found;
 
+  // The key tells this copy's host from one with other settings or from before an update.
   function find() {
     found ??= findBinary(setup, (message) => logger.info(message)).then(
       (binary) => ({ binary, key: JSON.stringify([binary, statSync(binary).ctimeMs, setup.env, modules]) }),
@@ -29,8 +33,8 @@ export function hostOf(api) {
     return found;
   }
 
-  async function connect() {
-    const { binary, key } = await find();
+  /** @param {{binary: string, key: string}} wanted */
+  function connect({ binary, key }) {
     if (shared.host?.key !== key || !shared.host.connection.open) {
       shared.host?.connection.close();
       shared.host = { key, connection: new Connection(binary, setup.env, (line) => logger.warn(line)) };
@@ -53,10 +57,9 @@ export function hostOf(api) {
      * @returns {Promise<Result>}
      */
     call: (params, signal) =>
-      connect().then(
-        (connection) => connection.call(params, signal),
-        (error) => failure(error.message),
-      ),
+      find()
+        .then((wanted) => connect(wanted).call(params, signal))
+        .catch((error) => failure(error.message)),
 
     /** Builds and compiles what the first call would otherwise wait for. OpenClaw does not wait. */
     warm() {

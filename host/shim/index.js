@@ -17,8 +17,8 @@ export default {
     registerCli(api);
     if (api.registrationMode === "cli-metadata") return;
 
-    const host = hostOf(api);
-    const { tools, commands } = offered(api.pluginConfig ?? {});
+    const { modules, tools, commands } = offered(api.pluginConfig ?? {});
+    const host = hostOf(api, modules);
     registerTools(api, host, tools);
     registerCommands(api, host, commands);
     api.registerService({ id: "rockpool", start: host.warm, stop: host.stop });
