@@ -52,6 +52,16 @@ func TestCallsThatNeverEnd(t *testing.T) {
 	}
 }
 
+func TestMisbehavingAtStart(t *testing.T) {
+	t.Parallel()
+	for act, want := range map[string]string{"spin": "time limit", "write and spin": "only during a call"} {
+		p := newPool(t, args{"atStart": act, "timeoutMs": shortLimitMs})
+		p.do("count", "").Fails(want, "No file was changed")
+		require.NoFileExists(t, p.Path("granted/log.md"))
+		p.othersAnswer()
+	}
+}
+
 func TestOthersAnswerWhileOneSpins(t *testing.T) {
 	t.Parallel()
 	p := newPool(t, nil)

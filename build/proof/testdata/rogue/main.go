@@ -24,6 +24,11 @@ func init() {
 	sdk.Command("rogue-typed", ask)
 	sdk.Command("rogue-plain", ask)
 	sdk.Tool("rogue_do", do)
+	var settings struct{ AtStart string }
+	text, _ := pdk.GetConfig(wit.ConfigSettings)
+	if _ = json.Unmarshal([]byte(text), &settings); settings.AtStart != "" {
+		_, _ = do(nil, struct{ Act, With string }{settings.AtStart, "log.md"})
+	}
 }
 
 func main() {}
