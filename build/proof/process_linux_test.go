@@ -10,11 +10,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 )
 
-// children are the processes that any thread of this one has started.
 func children(pid int) (pids []int) {
 	all, _ := filepath.Glob("/proc/[0-9]*")
 	for _, dir := range all {
@@ -52,7 +52,10 @@ func kill(pids ...int) {
 func requireEnded(t testing.TB, pids []int) {
 	t.Helper()
 	running := func(pid int) bool { return !slices.Contains([]string{"", "Z", "X"}, status(pid, "State")) }
-	require.Eventually(t, func() bool { return !slices.ContainsFunc(pids, running) }, 30*time.Second, 2*time.Millisecond, "a worker is left")
+	if !assert.Eventually(t, func() bool { return !slices.ContainsFunc(pids, running) }, 30*time.Second, 2*time.Millisecond) {
+		kill(slices.DeleteFunc(pids, func(pid int) bool { return !running(pid) })...)
+		t.Fatal("a worker was left")
+	}
 }
 
 func TestWorkerEndsWithTheHostEvenWhileItSpins(t *testing.T) {
