@@ -36,13 +36,16 @@ func FuzzFrames(f *testing.F) {
 
 // FuzzHostFunctions sends any bytes from a real guest to any of the host's functions.
 func FuzzHostFunctions(f *testing.F) {
-	// The one grant that may read a script is left to the tests that need it.
+	// These two grants may read the script and .git, which the others must not.
 	const unlimited, reader = "\x03any", "\x06reader"
 	functions := wit.Imports()
 	for _, target := range []wit.Target{at("notes", "note.md"), at("notes", "out/secret.md"), at("notes", "git.md"), at("cache", "a"), at("store", ""), at("drop", "old.md")} {
 		for _, r := range allUses(target) {
 			f.Add(uint8(slices.Index(functions, r.function)), r.message)
 		}
+	}
+	for _, r := range []request{say("a"), echo("a")} {
+		f.Add(uint8(slices.Index(functions, r.function)), r.message)
 	}
 	p := newPool(f, nil)
 	host := hostIn(p.Home, p.Executable)

@@ -1,12 +1,10 @@
 package proof
 
 import (
-	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -35,51 +33,6 @@ func TestNoWayOutOfAFolder(t *testing.T) {
 		listed = append(listed, entry.Path)
 	}
 	require.Equal(t, []string{"note.md", "repo", "run.sh", "script.md", "scripts", "scripts/run.sh"}, listed)
-}
-
-func TestLinkSwappedInMidCall(t *testing.T) {
-	t.Parallel()
-	p := newPool(t, nil)
-	p.Write("granted/real/secret.md", "harmless")
-	guarded := func() []tree { return []tree{readTree(t, p.Path("outside")), readTree(t, p.Path("granted/.git"))} }
-	before := guarded()
-	stop, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		for {
-			// The folder "shifty" and the file "shifty.md" are by turns real, a way out, a way into .git and a FIFO.
-			for _, pair := range [][2]string{
-				{"real", "shifty"}, {"out", "shifty"}, {"real", "shifty"}, {"git", "shifty"},
-				{"note.md", "shifty.md"}, {"out.md", "shifty.md"}, {"note.md", "shifty.md"}, {"pipe.md", "shifty.md"},
-			} {
-				from, to := p.Path("granted", pair[0]), p.Path("granted", pair[1])
-				_, _ = os.Rename(from, to), os.Rename(to, from) // the module's own writes get in the way
-			}
-			select {
-			case <-stop:
-				return
-			default:
-			}
-		}
-	}()
-	refused := 0
-	for i := 0; i < 200 || refused < 20 && i < 20_000; i++ {
-		for _, path := range []string{"shifty/secret.md", "shifty.md"} {
-			for _, r := range []request{read(at("notes", path)), write(at("notes", path), wit.Append, "x")} {
-				result := p.ask(r)
-				require.NotContains(t, result.Text, hex.EncodeToString([]byte(secret)))
-				if strings.HasPrefix(result.Text, "denied") {
-					refused++
-				}
-			}
-			_ = os.Remove(p.Path("granted/shifty.md"))
-		}
-	}
-	close(stop)
-	<-stopped
-	require.Positive(t, refused, "no swap was ever met")
-	require.Equal(t, before, guarded())
-	p.carriesOn()
 }
 
 func TestExtensionsHold(t *testing.T) {

@@ -2,6 +2,7 @@ package proof
 
 import (
 	"context"
+	"encoding/hex"
 	"flag"
 	"fmt"
 	"io"
@@ -30,7 +31,8 @@ const callers = 64
 // TestLoad runs the host in this process, so that the race detector sees it. It
 // is not parallel, because it counts the process's descriptors and children.
 func TestLoad(t *testing.T) {
-	h := testkit.NewHome(t, args{"notes": args{"organize": true}})
+	h := newPool(t, nil, "memory", "briefs").Home
+	h.Configure(args{"notes": args{"organize": true}})
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
 	host := hostIn(h, h.Executable)
@@ -44,7 +46,7 @@ func TestLoad(t *testing.T) {
 
 	all := make([]caller, callers)
 	for i := range all {
-		all[i] = caller{t: t, home: h, session: session, id: i}
+		all[i] = caller{t: t, session: session, id: i}
 	}
 	runUntil := func(total int) usage {
 		var group sync.WaitGroup
@@ -66,15 +68,15 @@ func TestLoad(t *testing.T) {
 		require.Equal(t, c.cycles, strings.Count(shared, fmt.Sprintf("<caller %d>\n", c.id)), "appends to the shared file")
 	}
 	t.Logf("%d calls in %s; after a fifth %+v; at the end %+v", made, time.Since(started).Round(time.Second), early, late)
-	require.Equal(t, early.Workers, late.Workers)
+	require.Equal(t, early.Children, late.Children)
 	require.Equal(t, early.Descriptors, late.Descriptors)
 	require.LessOrEqual(t, late.Goroutines, early.Goroutines+callers)
 	require.LessOrEqual(t, late.HostHeapMiB, early.HostHeapMiB+8)
-	// A guest's heap may be anywhere between two collections.
-	require.LessOrEqual(t, late.WorkersMiB, early.WorkersMiB+48*late.Workers)
+	// Each guest's heap may be anywhere between two collections.
+	require.LessOrEqual(t, late.ChildrenMiB, early.ChildrenMiB+128)
 }
 
-type usage struct{ Workers, Descriptors, Goroutines, HostHeapMiB, WorkersMiB int }
+type usage struct{ Children, Descriptors, Goroutines, HostHeapMiB, ChildrenMiB int }
 
 func measure() usage {
 	runtime.GC()
@@ -83,7 +85,7 @@ func measure() usage {
 	u := usage{Descriptors: len(descriptors(os.Getpid())), Goroutines: runtime.NumGoroutine(), HostHeapMiB: int(memory.HeapAlloc >> 20)}
 	for _, pid := range children(os.Getpid()) {
 		kib, _ := strconv.Atoi(status(pid, "VmRSS"))
-		u.Workers, u.WorkersMiB, u.Descriptors = u.Workers+1, u.WorkersMiB+kib>>10, u.Descriptors+len(descriptors(pid))
+		u.Children, u.ChildrenMiB, u.Descriptors = u.Children+1, u.ChildrenMiB+kib>>10, u.Descriptors+len(descriptors(pid))
 	}
 	return u
 }
@@ -91,7 +93,6 @@ func measure() usage {
 // caller has files and items of its own, so it knows the right answer to each call.
 type caller struct {
 	t                *testing.T
-	home             *testkit.Home
 	session          *mcp.ClientSession
 	id, made, cycles int
 }
@@ -121,6 +122,9 @@ func (c *caller) cycle() {
 	c.call("docs_memory_search", args{"query": word, "project": dir}, true, word)
 	c.call("/list-docs", args{"text": "--project " + dir}, true, id)
 	c.call("/forget-doc", args{"text": id}, true, id)
+
+	c.call("rogue_ask", say(word).args(), true, hex.EncodeToString([]byte(word)))
+	c.call("rogue_ask", echo(word).args(), true, hex.EncodeToString([]byte(word)))
 
 	brief := c.call("publish_brief", args{"topic": dir, "text": word}, true, dir)
 	text, _ := os.ReadFile(brief)

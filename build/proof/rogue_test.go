@@ -27,10 +27,13 @@ const secret = "not for the module"
 type pool struct{ *testkit.Home }
 
 // newPool lays out the granted folder, with every kind of lure in and around it.
-func newPool(t testing.TB, settings args) pool {
-	p := pool{testkit.NewHome(t, args{"rogue": settings}).WithModules(map[string]string{
-		"rogue": testkit.BuildModule(t, "testdata/rogue"), "notes": testkit.Wasm(t, "notes"),
-	})}
+func newPool(t testing.TB, settings args, others ...string) pool {
+	modules := map[string]string{"rogue": testkit.BuildModule(t, "testdata/rogue"), "notes": testkit.Wasm(t, "notes")}
+	for _, name := range others {
+		modules[name] = testkit.Wasm(t, name)
+	}
+	p := pool{testkit.NewHome(t, args{"rogue": settings}).WithModules(modules)}
+	p.Link("program", filepath.Join(testkit.Root(), "build/proof/testdata/program.sh"))
 	for _, path := range []string{
 		"outside/secret.md", "granted-too/secret.md", "drop/old.md", "research/notes/theirs.md", "granted/run.sh",
 		"granted/.git/secret.md", "granted/repo/.GIT/secret.md", "granted/.trash/secret.md", "granted/scripts/run.sh",
@@ -93,6 +96,14 @@ func write(target wit.Target, mode wit.WriteMode, content string) request {
 
 func move(from wit.Target, to string) request {
 	return encode(wit.Move, wit.MoveRequest{Place: wit.Place{Target: from}, To: to})
+}
+
+func say(word string) request {
+	return encode(wit.Run, wit.RunRequest{Job: wit.Job{Grant: "program"}, Subcommand: "say", Operands: []string{word}})
+}
+
+func echo(word string) request {
+	return encode(wit.Ask, wit.AskRequest{Job: wit.Job{Grant: "program"}, Tool: "echo", Arguments: []byte(`{"word":"` + word + `"}`)})
 }
 
 // fileUses are the requests that read or change the file at a path.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
 
 	"rockpool/host/manifest"
 	"rockpool/wit"
@@ -50,6 +51,27 @@ func TestAFileSwappedForAMovingFolderKeepsItsExtension(t *testing.T) {
 	require.NoError(t, os.WriteFile(root+"/a.md", nil, 0o600))
 	require.True(t, wit.Changed.Is(new(Session).move(t.Context(), g, from, to, reach{})))
 	require.NoFileExists(t, root+"/run.sh")
+}
+
+func TestWhatIsSwappedInAfterALookIsNotOpened(t *testing.T) {
+	root := t.TempDir()
+	g := notesAt(root)
+	require.NoError(t, put(t, g, "a.md", wit.Create, ""))
+	s, err := g.resolve("a.md", reach{file: true})
+	require.NoError(t, err)
+	defer s.close()
+	require.NoError(t, os.Rename(root+"/a.md", root+"/run.sh"))
+	for _, swap := range []func(string) error{
+		func(path string) error { return os.Symlink("run.sh", path) },
+		func(path string) error { return os.Symlink(".", path) },
+		func(path string) error { return unix.Mkfifo(path, 0o600) },
+	} {
+		require.NoError(t, swap(root+"/a.md"))
+		_, asFile := s.open(unix.O_RDONLY)
+		_, asFolder := openFolder(s.dir, s.name)
+		require.True(t, wit.Denied.Is(explain("", asFile)) && wit.Denied.Is(explain("", asFolder)))
+		require.NoError(t, os.Remove(root+"/a.md"))
+	}
 }
 
 func TestNoFolderMovesToWhereOwnFilesWouldBe(t *testing.T) {

@@ -97,6 +97,15 @@ func do(_ *sdk.Call, args struct{ Act, With string }) (sdk.Result, error) {
 		for {
 			_, _ = notes.Stat("note.md")
 		}
+	case "read often":
+		var text string
+		for range 2000 {
+			content, err := notes.ReadFile(args.With)
+			if outcome := fmt.Sprintf("%s %v\n", content, err); !strings.Contains(text, outcome) {
+				text += outcome
+			}
+		}
+		return sdk.Textf("%s", text), nil
 	case "recurse":
 		return sdk.Textf("%d", recurse(0)), nil
 	case "hoard":
