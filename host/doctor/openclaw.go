@@ -59,8 +59,9 @@ func (d doctor) checkOpenClaw(ctx context.Context, c *catalog.Catalog, g gateway
 		if whole {
 			d.checkStep(ctx, c)
 		}
-		d.checkReplaced(c, g.config)
-		d.checkHidden(c, g.config)
+		if clashes := d.checkReplaced(c, g.config); !clashes { // migrating changes the lists
+			d.checkHidden(c, g.config)
+		}
 	}
 }
 
@@ -75,8 +76,7 @@ func (d doctor) checkStep(ctx context.Context, c *catalog.Catalog) {
 	}
 }
 
-func (d doctor) checkReplaced(c *catalog.Catalog, current toolpolicy.Config) {
-	clashes := false
+func (d doctor) checkReplaced(c *catalog.Catalog, current toolpolicy.Config) (clashes bool) {
 	for _, m := range c.Modules {
 		if replaces := m.Manifest.Replaces; replaces != nil && m.Enabled && current.Plugins[replaces.Plugin].Enabled {
 			clashes = true
@@ -84,9 +84,13 @@ func (d doctor) checkReplaced(c *catalog.Catalog, current toolpolicy.Config) {
 				"`"+migrateCommand+"` shows the switch, and with --apply makes it")
 		}
 	}
-	if changes := migrate.New(c, current).Changes; !clashes && len(changes) > 0 {
+	if clashes {
+		return true
+	}
+	if changes := migrate.New(c, current).Changes; len(changes) > 0 {
 		d.advise("openclaw", "what its config says of the replaced plugins or their tools is not all carried over, starting at "+changes[0].Path.String(), migrateCommand)
 	}
+	return false
 }
 
 // hidden are the tools that one allowlist keeps from some agents.

@@ -12,9 +12,6 @@ import (
 	"rockpool/host/toolpolicy"
 )
 
-// redacted is what OpenClaw prints in place of a secret.
-const redacted = "__OPENCLAW_REDACTED__"
-
 // succession is the part of a plan in which one module takes over from one plugin.
 type succession struct {
 	*Plan
@@ -97,10 +94,12 @@ func (s *succession) carry(name string, value any, switching bool) {
 	switch _, err := s.configured(toolpolicy.Object{name: value}); {
 	case s.module.Manifest.Settings[name] == nil:
 		why = "Rockpool has no such setting"
-	case strings.Contains(toolpolicy.JSON(value), redacted):
+	case toolpolicy.Redacted(value):
 		why = "OpenClaw does not show its value"
 	case err != nil:
 		why = strings.TrimPrefix(err.Error(), "config: ")
+	case toolpolicy.Redacted(current):
+		why = "it is " + toolpolicy.JSON(value) + ", and Rockpool keeps its own, which OpenClaw does not show"
 	case current == nil || !s.off && s.filledIn(name):
 		s.set(path, value)
 	case !s.inForce(name, value):
@@ -113,7 +112,24 @@ func (s *succession) carry(name string, value any, switching bool) {
 
 // filledIn reports whether a value may be no more than the default, which OpenClaw fills in unless it is text.
 func (s *succession) filledIn(name string) bool {
-	defaults, _ := s.configured(nil) // they were checked when the module was built
+	defaults := s.withValid(nil)
 	_, isText := defaults.Settings[name].(string)
 	return !isText && same(defaults.Settings[name], s.module.Settings[name])
+}
+
+// successor is the module as the plan leaves it.
+func (s *succession) successor() *catalog.Module {
+	settings, _ := s.after.Get(s.section()).(toolpolicy.Object)
+	return s.withValid(settings)
+}
+
+// withValid is the module with those of the settings that it accepts.
+func (s *succession) withValid(settings toolpolicy.Object) *catalog.Module {
+	settings = maps.Clone(settings)
+	maps.DeleteFunc(settings, func(name string, value any) bool {
+		_, err := s.configured(toolpolicy.Object{name: value})
+		return err != nil
+	})
+	m, _ := s.configured(settings)
+	return m
 }

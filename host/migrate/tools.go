@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"rockpool/host/catalog"
 	"rockpool/host/manifest"
 	"rockpool/host/openclaw"
 	"rockpool/host/toolpolicy"
@@ -111,14 +110,8 @@ func (s *succession) denyList(session toolpolicy.Session, tool toolpolicy.Tool, 
 	return lists[1]
 }
 
-// successor is the module as the plan leaves it.
-func (s *succession) successor() *catalog.Module {
-	m, _ := s.configured(s.after.Get(s.section())) // each value has been checked
-	return m
-}
-
 func (s *succession) findLosses() {
-	successor, predecessor := s.successor(), s.predecessor()
+	successor, predecessor := s.successor(), s.withValid(s.oldSettings())
 	plugin := s.before.Plugins[s.old]
 	lost := map[string][]string{}
 	var losers []string
@@ -146,16 +139,4 @@ func (s *succession) findLosses() {
 	if plugin.Hooks > 0 {
 		s.note("%s also hooks into OpenClaw's turns. That ends, and Rockpool has nothing in its place.", s.old)
 	}
-}
-
-// predecessor stands for the plugin: it is the module with the plugin's settings.
-func (s *succession) predecessor() *catalog.Module {
-	settings := s.oldSettings()
-	for name, value := range settings {
-		if _, err := s.configured(toolpolicy.Object{name: value}); err != nil {
-			delete(settings, name)
-		}
-	}
-	m, _ := s.configured(settings)
-	return m
 }

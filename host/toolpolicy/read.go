@@ -101,7 +101,18 @@ func texts(list gjson.Result) (texts []string) {
 	return texts
 }
 
-// OwnSettings are Rockpool's, as the gateway hands them over.
+// Redacted reports whether OpenClaw has hidden any of a value. It goes by a setting's name, and hides switches too.
+func Redacted(value any) bool { return strings.Contains(JSON(value), "__OPENCLAW_REDACTED__") }
+
+// OwnSettings are Rockpool's, as the gateway hands them over, less those that OpenClaw hides.
 func (c Config) OwnSettings() []byte {
-	return []byte(JSON(c.Get(Entry(openclaw.PluginID, "config"))))
+	own := Entry(openclaw.PluginID, "config")
+	for _, module := range c.Keys(own) {
+		if section, isObject := c.Get(own.To(module)).(Object); isObject {
+			section = maps.Clone(section)
+			maps.DeleteFunc(section, func(_ string, value any) bool { return Redacted(value) })
+			c = c.With(own.To(module), section)
+		}
+	}
+	return []byte(JSON(c.Get(own)))
 }
