@@ -1,5 +1,7 @@
 package search
 
+import "math"
+
 // A sheet is where a search keeps the score of one segment's documents. It is
 // all zero between searches.
 //
@@ -61,18 +63,19 @@ func (h *sheet) credit(lengths []uint32, stemWorth, alikeWorth, dampingPerToken 
 		tally, before := int64(tallies[document]), scores[document]
 		sameStem, alike := float32(tally>>32), float32(tally&(1<<32-1))
 		damping := whole*k1*(1-lengthEffect) + dampingPerToken*float32(int64(lengths[document]))
-		scores[document] = before + stemWorth*sameStem/(sameStem+damping) + alikeWorth*alike/(alike+damping)
+		a, b := sameStem+damping, alike+damping
+		scores[document] = before + (stemWorth*sameStem*b+alikeWorth*alike*a)/(a*b) // two fractions, one division
 		tallies[document] = 0
 		list[n] = document
-		if before == 0 {
-			n++
-		}
+		n += int((uint64(math.Float32bits(before)) - 1) >> 63)
 	}
 	h.counted, h.scored = 0, n
 }
 
 // next clears scores until it meets one of at least floor, and returns that
 // one. It returns 0 when there are no more.
+//
+//go:noinline
 func (h *sheet) next(floor float32) (document uint32, score float32) {
 	scores := h.scores
 	for i, document := range h.withScore[h.cleared:h.scored] {
