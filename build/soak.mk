@@ -24,12 +24,13 @@ soak-kills: build
 soak-load: build
 	$(RACE) -v ./build/proof -run '^TestLoad$$' -calls $(CALLS)
 
-# Go fuzzes one function at a time. A failing input is saved in the package's testdata/fuzz.
+# Go fuzzes one function at a time, and by default would spend most of that minute shrinking
+# inputs. A failing one is saved in the package's testdata/fuzz.
 fuzz: build
 	@set -e; for package in $$(go list ./...); do \
 		names=$$(go test -list '^Fuzz' $$package); \
 		for name in $$(echo "$$names" | grep '^Fuzz'); do \
 			echo "$$package $$name"; \
-			go test $$package -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME); \
+			go test $$package -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 20x; \
 		done; \
 	done

@@ -46,6 +46,14 @@ func TestMistakesAreNamed(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(valid))
+	for _, odd := range []string{
+		`"properties":{"path":null}`, `"allOf":[null]`, `"not":null`, `"patternProperties":{"a":null}`, `"dependentSchemas":{"path":null}`,
+		`"dependencies":{"path":null}`, `"properties":{"tags":{"items":[null]}}`, `"properties":{"limit":{"multipleOf":0}}`,
+		`"properties":{"tags":{"uniqueItems":true,"enum":[null,{}],"const":[]}}`, `"$schema":"http://json-schema.org/draft-07/schema#","$id":"#a"`,
+	} {
+		f.Add([]byte(strings.Replace(valid, `"object"`, `"object",`+odd, 1)))
+		f.Add([]byte(strings.Replace(valid, `"settings":{`, `"settings":{"odd":{"type":"object","default":{"path":"a","limit":1,"tags":["a"]},`+odd+`},`, 1)))
+	}
 	standard, _ := filepath.Glob("../../modules/*/module.json")
 	require.NotEmpty(f, standard)
 	for _, file := range standard {
