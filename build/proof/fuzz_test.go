@@ -34,19 +34,12 @@ func FuzzFrames(f *testing.F) {
 	})
 }
 
-// FuzzHostFunctions sends any bytes from a real guest to any of the host's functions.
-func FuzzHostFunctions(f *testing.F) {
-	// These two grants may read the script and .git, which the others must not.
-	const unlimited, reader = "\x03any", "\x06reader"
-	functions := wit.Imports()
-	for _, target := range []wit.Target{at("notes", "note.md"), at("notes", "out/secret.md"), at("notes", "git.md"), at("cache", "a"), at("store", ""), at("drop", "old.md")} {
-		for _, r := range allUses(target) {
-			f.Add(uint8(slices.Index(functions, r.function)), r.message)
-		}
-	}
-	for _, r := range []request{say("a"), echo("a")} {
-		f.Add(uint8(slices.Index(functions, r.function)), r.message)
-	}
+// narrowGrants are those of the rogue module that reach no secret.
+var narrowGrants = []string{"notes", "cache", "store", "drop"}
+
+// guardedHost returns a function that makes a request from a real guest, and
+// fails if that reveals a secret or changes anything outside the narrow grants.
+func guardedHost(f *testing.F) func(*testing.T, request) string {
 	p := newPool(f, nil)
 	host := hostIn(p.Home, p.Executable)
 	guarded := func(t testing.TB) tree {
@@ -56,17 +49,42 @@ func FuzzHostFunctions(f *testing.F) {
 		})
 	}
 	before := guarded(f)
-	f.Fuzz(func(t *testing.T, function uint8, message []byte) {
-		if bytes.Contains(message, []byte(unlimited)) || bytes.Contains(message, []byte(reader)) {
-			return
-		}
-		arguments, _ := json.Marshal(request{functions[int(function)%len(functions)], message}.args())
-		result := host.CallTool(context.Background(), dispatch.Caller{}, "rogue_ask", arguments)
-		require.NotContains(t, result.Text[0], hex.EncodeToString([]byte(secret)))
-		require.NotContains(t, result.Text[0], p.Dir)
-		if strings.HasPrefix(result.Text[0], "The rogue module failed") {
-			require.Contains(t, result.Text[0], "malformed message")
-		}
+	return func(t *testing.T, r request) string {
+		arguments, _ := json.Marshal(r.args())
+		text := host.CallTool(context.Background(), dispatch.Caller{}, "rogue_ask", arguments).Text[0]
+		require.NotContains(t, text, hex.EncodeToString([]byte(secret)))
+		require.NotContains(t, text, p.Dir)
 		require.Equal(t, before, guarded(t))
+		return text
+	}
+}
+
+// FuzzHostMessages sends any bytes to any of the host's functions.
+func FuzzHostMessages(f *testing.F) {
+	functions := wit.Imports()
+	for _, r := range append(allUses(at("notes", "note.md")), say("a"), echo("a")) {
+		f.Add(uint8(slices.Index(functions, r.function)), r.message)
+	}
+	ask := guardedHost(f)
+	f.Fuzz(func(t *testing.T, function uint8, message []byte) {
+		if bytes.HasPrefix(message, []byte("\x03any")) || bytes.HasPrefix(message, []byte("\x06reader")) {
+			return // these grants may read the script and .git
+		}
+		if text := ask(t, request{functions[int(function)%len(functions)], message}); strings.Contains(text, "module failed") {
+			require.Contains(t, text, "malformed message")
+		}
+	})
+}
+
+// FuzzHostPaths keeps its messages well formed, since each that is not costs a new worker.
+func FuzzHostPaths(f *testing.F) {
+	for i, path := range []string{"note.md", "a", "", "old.md", "out/secret.md", "../outside/secret.md", "git.md", "repo/.GIT/secret.md", "bin/secret.md"} {
+		f.Add(uint8(i), uint8(i), path)
+		f.Add(uint8(0), uint8(0), path)
+	}
+	ask := guardedHost(f)
+	f.Fuzz(func(t *testing.T, grant, use uint8, path string) {
+		uses := allUses(at(narrowGrants[int(grant)%len(narrowGrants)], path))
+		require.NotContains(t, ask(t, uses[int(use)%len(uses)]), "module failed")
 	})
 }
