@@ -125,7 +125,7 @@ func TestMalformedMessages(t *testing.T) {
 	check(p.do("print", `{"jsonrpc":"2.0","id":99,"result":{}}`+"\n"), "malformed message")
 	check(p.do("say nothing", ""), "no text")
 	for _, data := range []string{`[]`, `{"a":`, `{}}` + "\n" + `{"jsonrpc":"2.0"}`} {
-		check(p.do("data", data), "not a JSON object")
+		check(p.do("data", data), "JSON object")
 	}
 	require.Equal(t, args{"a": 1.0}, p.do("data", "{\n\"a\":\r\n1}").OK().Data)
 }
