@@ -30,7 +30,7 @@ func (g *Grant) Describe() []string {
 		lines = append(lines, quoteAll(slices.Concat(start, strings.Fields(name), rules.Always))+g.describeValues(rules))
 	}
 	if server := g.rules.Server; server != nil {
-		lines = append(lines, quoteAll(slices.Concat(start, server.Args))+", kept running until idle for "+g.idleAfter.String())
+		lines = append(lines, fmt.Sprintf("%s, kept running until idle for %.0f minutes", quoteAll(slices.Concat(start, server.Args)), g.idleAfter.Minutes()))
 		for _, tool := range slices.Sorted(maps.Keys(server.Tools)) {
 			lines = append(lines, fmt.Sprintf("its tool %s, with %s", quoteAll([]string{tool}), describeSchema(server.Tools[tool])))
 		}

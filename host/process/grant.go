@@ -69,8 +69,12 @@ func (g *Grant) expandHome(path string) string {
 
 // workDir resolves a job's folder, links included, and keeps it inside the granted one.
 func (g *Grant) workDir(asked string) (string, error) {
-	setting, granted := g.setting(g.rules.Path), g.rules.Path.Get(g.module.Settings)
-	root, err := realFolder(granted)
+	const maxPath = 4096
+	setting := g.setting(g.rules.Path)
+	if len(asked) > maxPath {
+		return "", wit.TooLarge.Errorf("the working folder (cwd) of this call is over the limit of %d bytes", maxPath)
+	}
+	root, err := realFolder(g.rules.Path.Get(g.module.Settings))
 	if err != nil {
 		return "", wit.NotFound.Errorf("the working folder in the setting %s does not exist; create it or change the setting", setting)
 	}
@@ -78,15 +82,20 @@ func (g *Grant) workDir(asked string) (string, error) {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(root, dir)
 	}
-	resolved, err := realFolder(dir)
+	// The nearest folder that exists decides, so that a module learns nothing of what lies outside.
+	nearest := dir
+	resolved, err := realFolder(nearest)
+	for err != nil && nearest != "/" {
+		nearest = filepath.Dir(nearest)
+		resolved, err = realFolder(nearest)
+	}
 	switch {
-	case err == nil && within(root, resolved):
-		return resolved, nil
-	case err != nil && (within(root, dir) || within(granted, dir)):
+	case !within(root, resolved):
+		return "", wit.Denied.Errorf("the working folder (cwd) of this call is outside the one in the setting %s; give a folder at or under that", setting)
+	case nearest != dir:
 		return "", wit.NotFound.Errorf("the working folder (cwd) of this call does not exist; give a folder at or under the setting %s", setting)
 	}
-	// The same answer whether or not it exists, so that a module learns nothing of what lies outside.
-	return "", wit.Denied.Errorf("the working folder (cwd) of this call is outside the one in the setting %s; give a folder at or under that", setting)
+	return resolved, nil
 }
 
 func realFolder(path string) (string, error) {

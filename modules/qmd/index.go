@@ -1,0 +1,139 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"rockpool/modules/sdk"
+	"rockpool/wit"
+)
+
+// A backend is a way to reach qmd: its warm server, or its command line.
+// Files are named "qmd://collection/path" throughout.
+type backend interface {
+	inventory() (inventory, error)
+	search(request searchRequest) ([]hit, error)
+	// get reads count lines from a line on, or with count 0 all. Its error may be a notFound.
+	get(name string, from, count int) (document, error)
+	// list reads the documents of a comma list, in order. Each one that is missing gives a problem instead.
+	list(names string, maxBytes int) (found []document, problems []string, err error)
+	// glob returns a name for each match.
+	glob(pattern string) ([]string, error)
+}
+
+type inventory struct {
+	Documents      int          `json:"totalDocuments"`
+	NeedsEmbedding int          `json:"needsEmbedding"`
+	HasVectors     bool         `json:"hasVectorIndex"`
+	Collections    []collection `json:"collections"`
+}
+
+type collection struct {
+	Name      string `json:"name"`
+	Pattern   string `json:"pattern"`
+	Documents int    `json:"documents"`
+}
+
+func (inv inventory) names() []string {
+	names := make([]string, len(inv.Collections))
+	for i, c := range inv.Collections {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// index is the user's index during one call.
+type index struct {
+	backend
+	contents inventory
+	program  sdk.Program
+}
+
+const (
+	// answerTime is kept back from qmd, to answer in after it has been stopped.
+	answerTime = 250 * time.Millisecond
+	// qmd takes longer than inventoryLife to start, so no change that it makes fits between two calls unseen.
+	inventoryLife = 200 * time.Millisecond
+	// serverRetry is how long the command line stands in for a server that would not start.
+	serverRetry = time.Minute
+)
+
+// memo is a value that holds for one working folder, for a while.
+type memo[T any] struct {
+	value T
+	dir   string
+	until time.Time
+}
+
+func (m *memo[T]) holds(dir string) bool { return m.dir == dir && time.Now().Before(m.until) }
+
+func (m *memo[T]) set(value T, dir string, life time.Duration) {
+	*m = memo[T]{value, dir, time.Now().Add(life)}
+}
+
+var (
+	recentInventory memo[inventory]
+	serverDown      memo[struct{}]
+)
+
+// connect finds out what the index holds, through the server if that works.
+func connect(call *sdk.Call, at place) (*index, error) {
+	reserve := min(answerTime, time.Until(call.Deadline)/10)
+	ix := &index{program: sdk.Program{Grant: "qmd", Dir: at.Cwd, Deadline: call.Deadline.Add(-reserve)}}
+	ix.backend = server{program: ix.program}
+	if serverDown.holds(at.Cwd) {
+		ix.backend = commandLine{ix.program}
+	}
+	if !recentInventory.holds(at.Cwd) {
+		contents, err := ix.inventory()
+		if wit.Failed.Is(err) {
+			ix.backend = commandLine{ix.program}
+			if contents, err = ix.inventory(); err == nil {
+				serverDown.set(struct{}{}, at.Cwd, serverRetry)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		slices.SortFunc(contents.Collections, func(a, b collection) int { return strings.Compare(a.Name, b.Name) })
+		recentInventory.set(contents, at.Cwd, inventoryLife)
+	}
+	ix.contents = recentInventory.value
+	if _, warm := ix.backend.(server); warm {
+		// The server reads its default collections once, so a new set must restart it.
+		ix.backend = server{ix.program, "collections " + strings.Join(ix.contents.names(), "\n")}
+	}
+	return ix, nil
+}
+
+// open is connect for the tools that need documents.
+func open(call *sdk.Call, at place) (*index, error) {
+	ix, err := connect(call, at)
+	if err == nil && len(ix.contents.Collections) == 0 {
+		err = errors.New(emptyIndex())
+	}
+	return ix, err
+}
+
+// emptyIndex also stands for a mistyped index, which qmd creates without a word.
+func emptyIndex() string {
+	add := "add a collection with " + command("collection add FOLDER")
+	if settings.IndexName == "" {
+		return "the qmd index has no documents; " + add
+	}
+	return fmt.Sprintf("the qmd index %q is unknown or has no documents; check the setting qmd.indexName, or %s", settings.IndexName, add)
+}
+
+// checkCollections refuses what the server would answer with no hits.
+func (ix *index) checkCollections(names []string) error {
+	known := ix.contents.names()
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("the collection %.80q is unknown or has no documents; the index has: %s", name, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"rockpool/modules/sdk"
+	"rockpool/wit"
+)
+
+// server is the backend that asks a warm `qmd mcp`.
+type server struct {
+	program sdk.Program
+	epoch   string
+}
+
+func (s server) ask(tool string, arguments any) (wit.Answer, error) {
+	answer, err := s.program.Ask(tool, arguments, s.epoch)
+	if err == nil && answer.Failed {
+		var text string
+		for _, block := range answer.Content {
+			text += block.Text
+		}
+		err = failure(text)
+	}
+	return answer, err
+}
+
+func (s server) inventory() (inventory, error) {
+	answer, err := s.ask("status", struct{}{})
+	if err != nil {
+		return inventory{}, err
+	}
+	data := gjson.Parse(answer.Data)
+	if !data.Get("collections").IsArray() {
+		return inventory{}, unreadable("status")
+	}
+	inv := inventory{
+		Documents: int(data.Get("totalDocuments").Int()), NeedsEmbedding: int(data.Get("needsEmbedding").Int()),
+		HasVectors: data.Get("hasVectorIndex").Bool(), Collections: []collection{},
+	}
+	for _, c := range data.Get("collections").Array() {
+		inv.Collections = append(inv.Collections, collection{c.Get("name").Str, c.Get("pattern").Str, int(c.Get("documents").Int())})
+	}
+	return inv, nil
+}
+
+func (s server) search(request searchRequest) ([]hit, error) {
+	arguments := struct {
+		searchRequest
+		CandidateLimit int `json:"candidateLimit,omitempty"`
+	}{searchRequest: request}
+	// qmd splits every candidate into chunks. Without reranking, those past the limit cannot become hits.
+	if !request.Rerank || request.Limit > defaultCandidates {
+		arguments.CandidateLimit = request.Limit
+	}
+	answer, err := s.ask("query", arguments)
+	if err != nil {
+		return nil, err
+	}
+	hits, err := parseHits(gjson.Get(answer.Data, "results"))
+	for i := range hits {
+		hits[i].Snippet = strings.Join(withoutNumbers(hits[i].Snippet), "\n")
+	}
+	return hits, err
+}
+
+func (s server) get(name string, from, count int) (document, error) {
+	answer, err := s.ask("get", struct {
+		File     string `json:"file"`
+		FromLine int    `json:"fromLine"`
+		MaxLines int    `json:"maxLines,omitempty"`
+	}{name, from, count})
+	if err != nil {
+		return document{}, err
+	}
+	if len(answer.Content) != 1 {
+		return document{}, unreadable("get")
+	}
+	return parseResource(answer.Content[0], from)
+}
+
+func (s server) list(names string, maxBytes int) (found []document, problems []string, err error) {
+	answer, err := s.ask("multi_get", struct {
+		Pattern  string `json:"pattern"`
+		MaxBytes int    `json:"maxBytes"`
+	}{names, maxBytes})
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, block := range answer.Content {
+		if text, ok := strings.CutPrefix(block.Text, "Errors:\n"); ok && block.URI == "" {
+			problems = strings.Split(text, "\n")
+			continue
+		}
+		doc, err := parseResource(block, 1)
+		if err != nil {
+			return nil, nil, err
+		}
+		found = append(found, doc)
+	}
+	return found, problems, nil
+}
+
+// glob has qmd skip every match, because nothing bounds the size of them all.
+func (s server) glob(pattern string) ([]string, error) {
+	found, _, err := s.list(pattern, 1)
+	names := make([]string, len(found))
+	for i, doc := range found {
+		names[i] = doc.file
+	}
+	return names, err
+}
+
+// parseResource reads a document whose lines are numbered from first. The
+// numbers tell qmd's context comment from a comment in the document itself.
+func parseResource(block wit.Block, first int) (document, error) {
+	if skipped, ok := strings.CutPrefix(block.Text, "[SKIPPED: "); ok && block.URI == "" {
+		file, _, ok := strings.Cut(skipped, " - File too large")
+		if !ok {
+			return document{}, unreadable("multi-get")
+		}
+		return document{file: scheme + file, skipped: true}, nil
+	}
+	file, err := url.PathUnescape(block.URI)
+	doc, text, number := document{file: file}, block.Text, strconv.Itoa(first)+": "
+	if rest, ok := strings.CutPrefix(text, "<!-- Context: "); ok {
+		doc.context, _, _ = strings.Cut(rest, " -->\n\n"+number)
+		text = strings.TrimPrefix(rest[len(doc.context):], " -->\n\n")
+	}
+	if err != nil || !strings.HasPrefix(file, scheme) || !strings.HasPrefix(text, number) {
+		return document{}, unreadable("get")
+	}
+	doc.lines = withoutNumbers(text)
+	return doc, nil
+}
+
+func withoutNumbers(text string) []string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if digits := countDigits(line); digits > 0 {
+			lines[i] = strings.TrimPrefix(line[digits:], ": ")
+		}
+	}
+	return lines
+}
+
+func countDigits(text string) int {
+	n := 0
+	for n < len(text) && '0' <= text[n] && text[n] <= '9' {
+		n++
+	}
+	return n
+}

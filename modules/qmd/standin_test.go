@@ -1,0 +1,86 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"rockpool/build/testkit"
+)
+
+// The stand-in is this test binary, playing a qmd that has models or faults.
+const standInArgument = "stand-in"
+
+// A rule answers the requests that hold When. A request is a command line, or a tool's name and arguments.
+type rule struct {
+	When string
+	// Print is the stdout of a command, or a tool's result.
+	Print, Stderr string
+	Exit          int
+	Hang          bool
+}
+
+func standIn(words []string) int {
+	home := os.Getenv("HOME")
+	var rules []rule
+	text, _ := os.ReadFile(filepath.Join(home, "rules.json"))
+	log, err := os.OpenFile(filepath.Join(home, "requests"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil || json.Unmarshal(text, &rules) != nil {
+		return 99
+	}
+	match := func(request string) rule {
+		fmt.Fprintln(log, request)
+		i := slices.IndexFunc(rules, func(r rule) bool { return strings.Contains(request, r.When) })
+		if i < 0 {
+			return rule{Stderr: "Error: no rule for " + request, Exit: 98}
+		}
+		return rules[i]
+	}
+	finish := func(r rule) int {
+		fmt.Fprint(os.Stderr, r.Stderr)
+		if r.Hang {
+			time.Sleep(2 * time.Minute)
+		}
+		return r.Exit
+	}
+	started := match(fmt.Sprintf("%q", words))
+	fmt.Print(started.Print)
+	if !slices.Contains(words, "mcp") || started.Exit != 0 {
+		return finish(started)
+	}
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		message, r := gjson.Parse(lines.Text()), rule{Print: "{}"}
+		if message.Get("method").Str == "tools/call" {
+			r = match(message.Get("params.name").Str + " " + message.Get("params.arguments").Raw)
+		}
+		if code := finish(r); code != 0 {
+			return code
+		}
+		if id := message.Get("id"); id.Exists() {
+			fmt.Printf(`{"jsonrpc":"2.0","id":%s,"result":%s}`+"\n", id.Raw, r.Print)
+		}
+	}
+	return 0
+}
+
+// withStandIn starts a host whose qmd follows the first rule that fits.
+func (h home) withStandIn(settings args, rules ...rule) *testkit.Session {
+	self, err := os.Executable()
+	require.NoError(h.t, err)
+	text, err := json.Marshal(rules)
+	require.NoError(h.t, err)
+	h.Write("rules.json", string(text))
+	h.Write("requests", "")
+	settings["command"] = h.script("stand-in", fmt.Sprintf(`exec '%s' %s "$@"`, self, standInArgument))
+	return h.serve(settings)
+}
+
+func (h home) requests() []string { return strings.Split(strings.TrimSpace(h.Read("requests")), "\n") }
