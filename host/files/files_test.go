@@ -127,6 +127,13 @@ func TestTheOwnersChangesAreNoticedWhileTheHostRuns(t *testing.T) {
 	require.True(t, wit.Denied.Is(put(t, g, "state/a.md", wit.Create, "")))
 }
 
+func TestARootInTheOtherUnicodeSpellingIsTheSameFolder(t *testing.T) {
+	home := t.TempDir()
+	require.NoError(t, put(t, notesAt(home+"/caf\u00e9/notes"), "a.md", wit.Create, "one"))
+	require.NoError(t, put(t, notesAt(home+"/cafe\u0301/notes"), "a.md", wit.Append, " two"))
+	require.Equal(t, "one two", content(t, home+"/caf\u00e9/notes/a.md"))
+}
+
 func TestNamesThatOnlyResembleBlockedOnesWork(t *testing.T) {
 	g := notesAt(t.TempDir())
 	for _, path := range []string{".github/a.md", "git/a.md", "git~1.md", "a.git/a.md", "..a/...md", "a..b.md", "~a.md", "trash/A.MD"} {

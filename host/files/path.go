@@ -1,6 +1,7 @@
 package files
 
 import (
+	"io/fs"
 	"slices"
 	"strings"
 	"unicode"
@@ -53,6 +54,17 @@ func foldPath(segments []string) []string {
 		folded[i] = fold(segment)
 	}
 	return folded
+}
+
+// spelledAmong returns a name in the Unicode spelling that a folder has it in, or else as it is.
+func spelledAmong(entries []fs.DirEntry, name string) string {
+	wanted := norm.NFC.String(name)
+	for _, entry := range entries {
+		if norm.NFC.String(entry.Name()) == wanted {
+			return entry.Name()
+		}
+	}
+	return name
 }
 
 func isASCII(s string) bool {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
-	"golang.org/x/text/unicode/norm"
 
 	"rockpool/host/manifest"
 	"rockpool/wit"
@@ -156,13 +155,9 @@ func (s *spot) look() error {
 	err := unix.Fstatat(s.dir, s.name, s.stat, unix.AT_SYMLINK_NOFOLLOW)
 	if errors.Is(err, unix.ENOENT) && !isASCII(s.name) {
 		entries, _ := readFolder(s.dir)
-		wanted := norm.NFC.String(s.name)
-		for _, entry := range entries {
-			if norm.NFC.String(entry.Name()) == wanted {
-				s.name, s.segments[len(s.segments)-1] = entry.Name(), entry.Name()
-				err = unix.Fstatat(s.dir, s.name, s.stat, unix.AT_SYMLINK_NOFOLLOW)
-				break
-			}
+		if name := spelledAmong(entries, s.name); name != s.name {
+			s.name, s.segments[len(s.segments)-1] = name, name
+			err = unix.Fstatat(s.dir, s.name, s.stat, unix.AT_SYMLINK_NOFOLLOW)
 		}
 	}
 	if err != nil {

@@ -2,6 +2,7 @@ package files
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,6 +38,9 @@ type rootInfo struct {
 // openRoot opens the granted folder, which the owner may have made a link.
 func (g *Grant) openRoot(path string, create bool) (int, *rootInfo, error) {
 	fd, err := unix.Open(path, folderFlags, 0)
+	if errors.Is(err, unix.ENOENT) && !isASCII(path) {
+		fd, err = unix.Open(realPath(path), folderFlags, 0)
+	}
 	if errors.Is(err, unix.ENOENT) && create {
 		if _, err := g.inspect(path); err != nil {
 			return -1, nil, err
@@ -111,15 +115,25 @@ func (g *Grant) inspect(path string) (*rootInfo, error) {
 	return info, nil
 }
 
-// realPath resolves the links in as much of an absolute path as exists.
+// realPath resolves the links in as much of an absolute path as exists, in either Unicode spelling.
 func realPath(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
+	parent, name := filepath.Dir(path), filepath.Base(path)
+	if parent == path {
+		return path
 	}
-	return path
+	parent = realPath(parent)
+	if _, err := os.Lstat(filepath.Join(parent, name)); err != nil && !isASCII(name) {
+		entries, _ := os.ReadDir(parent)
+		name = spelledAmong(entries, name)
+	}
+	respelled := filepath.Join(parent, name)
+	if resolved, err := filepath.EvalSymlinks(respelled); err == nil {
+		return resolved
+	}
+	return respelled
 }
 
 func segmentsOf(absolute string) []string {
