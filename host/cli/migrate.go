@@ -34,9 +34,9 @@ func runMigrate(ctx context.Context, apply, force bool) error {
 	if err != nil {
 		return err
 	}
-	if _, err := os.Stat(openclaw.ConfigFile(cfg)); err != nil {
+	if _, err := os.Stat(openclaw.ConfigFile(cfg)); errors.Is(err, os.ErrNotExist) {
 		fmt.Println("Nothing to migrate: there is no OpenClaw config at", openclaw.ConfigFile(cfg))
-		return nil //nolint:nilerr // no OpenClaw is no failure
+		return nil
 	}
 	cli, err := openclaw.FindCLI()
 	if err != nil {
@@ -49,15 +49,15 @@ func runMigrate(ctx context.Context, apply, force bool) error {
 	printList("Changes to OpenClaw's config:", plan.Changes)
 	printList("Notes:", plan.Notes)
 	printList("Losses:", plan.Losses)
-	switch {
+	switch obstacle := plan.Obstacle(); {
 	case len(plan.Changes) == 0:
 		fmt.Println("Nothing to migrate.")
 		return nil
-	case plan.Obstacle() != nil && apply:
-		return fmt.Errorf("nothing was changed: %w", plan.Obstacle())
-	case plan.Obstacle() != nil:
-		fmt.Printf("This cannot be applied yet: %v.\n", plan.Obstacle())
-		return nil
+	case obstacle != nil && apply:
+		return fmt.Errorf("nothing was changed: %w", obstacle)
+	case obstacle != nil:
+		fmt.Printf("This cannot be applied yet: %v.\n", obstacle)
+		return nil //nolint:nilerr // showing the change has worked
 	case !apply:
 		fmt.Println("Nothing was changed. To make these changes, run this again with --apply.")
 		fmt.Println("OpenClaw then rewrites its config without comments, and keeps the old one as a .bak file.")
@@ -89,7 +89,7 @@ func planMigration(ctx context.Context, cli openclaw.CLI, cfg *config.Config) (*
 		return nil, usageError{err}
 	}
 	for name, why := range c.Broken {
-		fmt.Fprintf(os.Stderr, "rockpool: the module %s is left out: %v\n", name, why)
+		fmt.Fprintf(os.Stderr, "rockpool: the module %s is left out: %v\n", name, audit.Printable(why.Error()))
 	}
 	if migrate.Needed(c, current) {
 		if current, err = current.Inspect(ctx, cli); err != nil {

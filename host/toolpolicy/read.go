@@ -45,9 +45,18 @@ func Read(ctx context.Context, cli openclaw.CLI) (Config, error) {
 	}
 	c.Plugins = map[string]Plugin{}
 	for _, plugin := range list.Get("plugins").Array() {
-		c.Plugins[plugin.Get("id").Str] = describe(plugin, gjson.Result{})
+		id, p := plugin.Get("id").Str, describe(plugin, gjson.Result{})
+		p.Enabled = p.Enabled || len(p.Tools) > 0 && c.turnsOn(id)
+		c.Plugins[id] = p
 	}
 	return c, nil
+}
+
+// turnsOn reports whether a plugin's settings make the gateway load it although
+// plugins.allow leaves it out. `plugins list` calls such a plugin disabled.
+func (c Config) turnsOn(id string) bool {
+	return len(c.Keys(Entry(id, "config"))) > 0 && c.Get(Entry(id, "enabled")) != false &&
+		c.Get(Path{"plugins", "enabled"}) != false && !c.Has(Path{"plugins", "deny"}, id)
 }
 
 // Inspect has OpenClaw load the enabled plugins, which is slow, but is the
