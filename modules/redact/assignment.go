@@ -16,7 +16,8 @@ func nameBefore(s string, i int) (name string, spaced bool) {
 	start := spanBack(s, end, longestName, inName)
 	if at(s, start-1) == ' ' && all(s[start:end], isLetter) {
 		before := spanBack(s, start-1, longestName, isLetter)
-		if word := strings.ToLower(s[before : start-1]); listed(secretKeys, word) || listed(notSecret, word) || listed(" seed recovery bot ", word) {
+		if word := strings.ToLower(s[before : start-1]); listed(secretKeys, word) || listed(notSecret, word) || listed(" seed recovery bot ", word) ||
+			s[start:end] == "key" && isUpper(at(s, before)) {
 			return s[before:end], true
 		}
 	}
@@ -46,6 +47,9 @@ func assignment(s string, i int) secret {
 		return secret{} // An empty value, then the next assignment.
 	}
 	start = skipBlanks(s, start)
+	if typeEnd := span(s, start, longestName, isLetter); operator == ":" && typeEnd > start && strings.HasPrefix(s[typeEnd:], " = ") {
+		start = typeEnd + len(" = ")
+	}
 	where := inConfig
 	if tight && !spaced {
 		where = literal

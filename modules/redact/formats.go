@@ -48,6 +48,7 @@ var formats = [...]format{
 	{"GOOGLE_KEY", "AIza AQ.Ab", isURLSafe, 30},
 	{"GOOGLE_OAUTH_SECRET", "GOCSPX-", isURLSafe, 20},
 	{"GOOGLE_OAUTH_TOKEN", "ya29. 1//0", isDotted, 30},
+	{"FIREBASE_KEY", "APA91b", isURLSafe, 100},
 	{"ALIBABA_KEY", "LTAI", isAlnum, 12},
 	{"TENCENT_KEY", "AKID", isAlnum, 32},
 	{"YANDEX_KEY", "AQVN y0_", isURLSafe, 35},
@@ -120,6 +121,7 @@ var formats = [...]format{
 	// Chat and mail
 	{"SLACK_TOKEN", "xoxb- xoxp- xoxa- xoxr- xoxs- xoxo- xoxc- xoxe- xoxe. xapp- xwfp-", isDotted, 16},
 	{"SLACK_TOKEN", "xoxd-", isOpaque, 30},
+	{"DISCORD_TOKEN", "mfa.", isURLSafe, 80},
 	{"MATRIX_TOKEN", "syt_", isURLSafe, 28},
 	{"FACEBOOK_TOKEN", "EAA", isAlnum, 80},
 	{"TWITTER_TOKEN", "AAAAAAAAAAAAAAAAAAAAA", isOpaque, 60},

@@ -125,11 +125,13 @@ func isPlain(c byte) bool { return isLetter(c) || c >= 0x80 || oneOf(c, " _-") }
 
 func isReference(value string) bool {
 	switch {
+	case strings.HasPrefix(value, "0x") && len(value) == 42: // an Ethereum address
+		return true
 	case hasAnyPrefix(value, "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$", "$argon2", "$apr1$", "$pbkdf2", "pbkdf2_", "sha256:", "{SHA}", "ENC["):
 		return true
 	case hasAnyPrefix(value, "~/", "./", "../", "/etc/", "/run/", "/var/", "/home/", "/Users/", `C:\`):
 		return true
-	case hasAnyPrefix(value, "${", "$(", "{{", "#{", "%(", "%{", "<%", "<?", "[[", "arn:", "env:", "vault:", "ssh-", "pk_"):
+	case hasAnyPrefix(value, "${", "$(", "{{", "#{", "%(", "%{", "<%", "<?", "[[", "arn:", "env:", "vault:", "ssh-", "AAAAB3Nza", "AAAAC3Nza", "pk_"):
 		return isWords(value) || !oneOf(value[0], "$#%<[{") || strings.ContainsAny(value, "})")
 	case oneOf(value[0], "$%<[{(@!&*:/~.\\"):
 		name := strings.Trim(value, "$%<>[]{}()@!&*:/~.\\\"'")

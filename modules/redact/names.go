@@ -22,7 +22,7 @@ const (
 	// notSecret names what a token or key is for, when that is no secret.
 	notSecret = " public pub publishable site cache idempotency primary foreign sort partition row object s host gpg" +
 		" next page continuation cursor cancellation max min eos bos pad unk sep mask stop design existing" +
-		" has is use show hide require no routing dedup lookup hash project issue hashed "
+		" has is use show hide require no routing dedup lookup hash project issue hashed ssh pgp dkim verification "
 	secretKeys = " api access secret private priv signing encryption master license licence account auth client app" +
 		" application subscription shared preshared admin service deploy consumer hmac jwt "
 	passwordWords = " pass pw pwd psk passcode passwort kennwort senha contraseña wachtwoord hasło passe пароль "
@@ -34,7 +34,7 @@ func classify(name string) (role, string) {
 	for len(words) > 1 && listed(variants, words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
-	if len(words) == 0 {
+	if len(words) == 0 || strings.EqualFold(name, "1Password") {
 		return ordinary, ""
 	}
 	last, qualifier := words[len(words)-1], ""
@@ -80,8 +80,10 @@ func classifyKey(words []string, qualifier string) (role, string) {
 func classifyToken(last, qualifier string) (role, string) {
 	kind := "SECRET"
 	switch {
-	case listed(" auth sig signature credential credentials creds pat salt pepper ", last):
+	case listed(" auth sig signature pat salt pepper ", last):
 		return maybeKey, kind
+	case listed(" credential credentials creds ", last):
+		return looseToken, kind
 	case strings.HasSuffix(last, "token"):
 		kind = "TOKEN"
 	case !strings.HasSuffix(last, "secret"):

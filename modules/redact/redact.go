@@ -106,12 +106,14 @@ func afterWord(s string, start, end int) secret {
 		return basic(s, end)
 	case "is", "was", "to":
 		return statement(s, start, end)
-	case "password", "Password", "PASSWORD", "requirepass", "BY", "by":
-		return passwordArgument(s, start, end)
+	case "requirepass":
+		return secretValue(s, skipBlanks(s, end), password, "PASSWORD", inConfig)
+	case "BY", "by":
+		return sqlPassword(s, start, end)
 	case "PuTTY":
 		return puttyKey(s, start)
 	}
-	return secret{}
+	return argument(s, start, end)
 }
 
 func markerLength(s string) int {

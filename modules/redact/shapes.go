@@ -10,6 +10,9 @@ func shapedToken(s string, i int) secret {
 	if hit := telegramToken(s, i); hit.found() {
 		return hit
 	}
+	if sender := len("AAAA1234567:"); strings.HasPrefix(s[i+sender-1:], ":APA91b") {
+		return secret{i, prefixedToken(s, i+sender).end, "FIREBASE_KEY"}
+	}
 	if strings.HasPrefix(s[i:], "LS0tLS1CRUdJTi") {
 		return encodedKeyBlock(s, i)
 	}
