@@ -45,6 +45,14 @@ func (inv inventory) names() []string {
 	return names
 }
 
+// epoch restarts the server when the set of collections changes, since it reads its default ones once.
+func (inv inventory) epoch() string {
+	if inv.Collections == nil {
+		return ""
+	}
+	return "collections\n" + strings.Join(inv.names(), "\n")
+}
+
 // index is the user's index during one call.
 type index struct {
 	backend
@@ -84,6 +92,9 @@ func connect(call *sdk.Call, at place) (*index, error) {
 	reserve := min(answerTime, time.Until(call.Deadline)/10)
 	ix := &index{program: sdk.Program{Grant: "qmd", Dir: at.Cwd, Deadline: call.Deadline.Add(-reserve)}}
 	ix.backend = server{program: ix.program}
+	if recentInventory.dir == at.Cwd {
+		ix.backend = server{ix.program, recentInventory.value.epoch()}
+	}
 	if serverDown.holds(at.Cwd) {
 		ix.backend = commandLine{ix.program}
 	}
@@ -103,8 +114,7 @@ func connect(call *sdk.Call, at place) (*index, error) {
 	}
 	ix.contents = recentInventory.value
 	if _, warm := ix.backend.(server); warm {
-		// The server reads its default collections once, so a new set must restart it.
-		ix.backend = server{ix.program, "collections " + strings.Join(ix.contents.names(), "\n")}
+		ix.backend = server{ix.program, ix.contents.epoch()}
 	}
 	return ix, nil
 }

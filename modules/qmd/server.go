@@ -19,7 +19,7 @@ type server struct {
 
 func (s server) ask(tool string, arguments any) (wit.Answer, error) {
 	answer, err := s.program.Ask(tool, arguments, s.epoch)
-	if err == nil && answer.Failed {
+	if answer.Failed {
 		var text string
 		for _, block := range answer.Content {
 			text += block.Text

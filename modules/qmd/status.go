@@ -10,7 +10,7 @@ import (
 )
 
 func status(call *sdk.Call, at place) (sdk.Result, error) {
-	recentInventory, recentObstacle = memo[inventory]{}, memo[string]{}
+	recentInventory.until, recentObstacle.until = time.Time{}, time.Time{}
 	ix, err := connect(call, at)
 	if err != nil {
 		return sdk.Result{}, err

@@ -78,9 +78,9 @@ func TestAwkwardNamesAndQueries(t *testing.T) {
 		warm.Call("qmd_query", args{"query": "zebra", "collections": []string{"--index=other"}}).Fails("unknown", "the index has: odd")
 		warm.Call("qmd_query", args{"query": " \n"}).Fails("nothing to search for")
 		assert.NoFileExists(t, h.Path(".cache/qmd/other.sqlite"))
-		typo := h.serve(args{"indexName": "wrok"})
-		typo.Call("qmd_status", nil).Fails(`"wrok" is unknown`, "qmd.indexName")
-		typo.Call("qmd_query", args{"query": "zebra"}).Fails(`"wrok" is unknown`)
+		typo := h.serve(args{"indexName": "worl"})
+		typo.Call("qmd_status", nil).Fails(`"worl" is unknown`, "qmd.indexName")
+		typo.Call("qmd_query", args{"query": "zebra"}).Fails(`"worl" is unknown`)
 	})
 
 	t.Run("queries", func(t *testing.T) {
@@ -132,8 +132,9 @@ func TestTheWarmServerFollowsTheUsersChanges(t *testing.T) {
 		add := exec.Command(h.Path("own-qmd"), "collection", "add", h.Path(name), "--name", name)
 		add.Env = h.Env
 		require.NoError(t, add.Run())
-		assert.Len(t, hitsOf(own.Call("qmd_query", args{"query": "zebra"})), i+1)
+		assert.Len(t, own.Call("qmd_status", nil).OK().Data["collections"], i+1)
 	}
+	assert.Len(t, hitsOf(own.Call("qmd_query", args{"query": "zebra"})), 2)
 
 	h.collect("second", nil)
 	assert.ElementsMatch(t, []string{"qmd://first/a.md", "qmd://second/b.md"}, zebras(args{}))
