@@ -27,10 +27,9 @@ soak-load: build
 # Go fuzzes one function at a time, and by default would spend most of that minute shrinking
 # inputs. A failing one is saved in the package's testdata/fuzz.
 fuzz: build
-	@set -e; for package in $$(go list ./...); do \
-		names=$$(go test -list '^Fuzz' $$package); \
-		for name in $$(echo "$$names" | grep '^Fuzz'); do \
-			echo "$$package $$name"; \
-			go test $$package -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 20x; \
+	@set -e; for file in $$(find . \( -name node_modules -o -name .tools -o -name dist \) -prune -o -name '*_test.go' -print); do \
+		for name in $$(grep -so '^func Fuzz[A-Za-z0-9_]*' $$file | cut -c6-); do \
+			echo "$$name in $$file"; \
+			go test $${file%/*} -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 20x; \
 		done; \
 	done
