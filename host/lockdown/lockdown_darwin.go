@@ -1,7 +1,5 @@
 package lockdown
 
-import "syscall"
-
 // Available reports no wall: macOS has no supported way for a process to raise one.
 func Available() Support { return Support{} }
 
@@ -13,6 +11,3 @@ func LimitMemory(uint64) error { return nil }
 
 // Seal does nothing on macOS.
 func Seal(uint64) error { return nil }
-
-// ChildAttributes puts a worker in its own process group, out of a terminal's reach.
-func ChildAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }

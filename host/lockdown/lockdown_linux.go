@@ -5,7 +5,6 @@ import (
 	"os"
 	"runtime"
 	"strconv"
-	"syscall"
 
 	seccomp "github.com/elastic/go-seccomp-bpf"
 	"github.com/landlock-lsm/go-landlock/landlock"
@@ -17,12 +16,6 @@ import (
 func Available() Support {
 	abi, err := ll.LandlockGetABIVersion()
 	return Support{Landlock: err == nil && abi > 0, Seccomp: seccomp.Supported()}
-}
-
-// ChildAttributes puts a worker in its own process group, out of a terminal's
-// reach, and has the kernel end it with the host.
-func ChildAttributes() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }
 
 // Confine leaves the process one folder, and the system calls that loading a
@@ -45,13 +38,13 @@ func Confine(dir string, writable bool) error {
 }
 
 // closeInherited closes what the host's own parent left open, which a wall
-// against opening files would not stop. A worker's pipes are 0 to 3, and all
+// against opening files would not stop. A worker's pipes are 0 to 2, and all
 // that Go opens is marked close-on-exec.
 func closeInherited() {
 	entries, _ := os.ReadDir("/proc/self/fd")
 	for _, entry := range entries {
 		fd, _ := strconv.Atoi(entry.Name())
-		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); fd > 3 && err == nil && flags&unix.FD_CLOEXEC == 0 {
+		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); fd > 2 && err == nil && flags&unix.FD_CLOEXEC == 0 {
 			_ = unix.Close(fd)
 		}
 	}

@@ -5,25 +5,13 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"os/signal"
 	"sync"
 	"syscall"
 	"time"
 
+	"rockpool/host/keeper"
 	"rockpool/wit"
 )
-
-// KeeperCommand is the hidden argument that makes the host binary a keeper.
-const KeeperCommand = "keeper"
-
-// KeeperMain leads a program's process group and kills it when stdin, a pipe
-// from the host, closes. That happens however the host ends, SIGKILL included.
-func KeeperMain() int {
-	signal.Ignore(syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
-	_, _ = io.Copy(io.Discard, os.Stdin)
-	_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL) // no such group unless the host made this its leader
-	return 1
-}
 
 const (
 	maxStderr = 64 << 10
@@ -56,39 +44,26 @@ func (g *Grant) start(dir string, args []string) (*group, error) {
 }
 
 func startGroup(executable string, cmd *exec.Cmd) (*group, error) {
-	keeper := &exec.Cmd{
-		Path: executable, Args: []string{executable, KeeperCommand}, Env: []string{"GOMAXPROCS=1"}, Dir: "/",
-		SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
-	}
-	if _, err := keeper.StdinPipe(); err != nil { // Wait closes it
-		return nil, err
-	}
-	if err := keeper.Start(); err != nil {
+	killGroup, err := keeper.Keep(executable, cmd)
+	if err != nil {
 		return nil, err
 	}
 	p := &group{done: make(chan struct{})}
-	// The keeper is reaped only after the kill, so the group's id cannot have been reused.
-	p.kill = sync.OnceFunc(func() {
-		_ = syscall.Kill(-keeper.Process.Pid, syscall.SIGKILL)
-		_ = keeper.Wait()
-	})
 	stdin, toStdin, errIn := os.Pipe()
 	fromStdout, stdout, errOut := os.Pipe()
 	fromStderr, stderr, errErr := os.Pipe()
 	defer closeAll(stdin, stdout, stderr)
 	p.stdin, p.stdout = toStdin, fromStdout
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: keeper.Process.Pid}
-	err := errors.Join(errIn, errOut, errErr)
+	err = errors.Join(errIn, errOut, errErr)
 	if err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {
-		p.kill()
+		killGroup()
 		closeAll(toStdin, fromStdout, fromStderr)
 		return nil, err
 	}
-	killGroup := p.kill
 	p.kill = func() {
 		killGroup()
 		_ = cmd.Process.Kill() // in case it has left the group

@@ -18,13 +18,14 @@ import (
 	"rockpool/build/testkit/pgroup"
 	"rockpool/host/catalog"
 	"rockpool/host/config"
+	"rockpool/host/keeper"
 	"rockpool/host/manifest"
 	"rockpool/wit"
 )
 
 func TestMain(m *testing.M) {
-	if len(os.Args) == 2 && os.Args[1] == KeeperCommand {
-		os.Exit(KeeperMain())
+	if len(os.Args) == 2 && os.Args[1] == keeper.Command {
+		os.Exit(keeper.Main())
 	}
 	os.Exit(m.Run())
 }

@@ -12,19 +12,18 @@ import (
 	"time"
 	"unicode"
 
-	"rockpool/host/lockdown"
 	"rockpool/host/worker"
 	"rockpool/wit"
 )
 
 // process is a running worker. Nothing that it sends is trusted.
 type process struct {
-	cmd    *exec.Cmd
-	pipe   *worker.Pipe
-	ends   []*os.File
-	killed atomic.Bool
-	used   bool
-	reply  []byte
+	cmd     *exec.Cmd
+	pipe    *worker.Pipe
+	release func()
+	killed  atomic.Bool
+	used    bool
+	reply   []byte
 }
 
 // crash is a worker's own account of why it stops.
@@ -36,19 +35,23 @@ var errDied = errors.New("its worker process died, perhaps for lack of memory")
 
 func spawn(executable string) (*process, error) {
 	p := &process{cmd: &exec.Cmd{Path: executable, Args: []string{executable, worker.Command}, Dir: "/", Env: []string{}}}
-	p.cmd.SysProcAttr = lockdown.ChildAttributes()
-	childIn, toChild, err1 := blockingPipe()
-	fromChild, childOut, err2 := blockingPipe()
-	childLifeline, lifeline, err3 := os.Pipe()
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.ExtraFiles = childIn, childOut, []*os.File{childLifeline}
-	p.pipe, p.ends = worker.NewPipe(fromChild, toChild), []*os.File{toChild, fromChild, lifeline}
-	err := errors.Join(err1, err2, err3)
+	childIn, toChild, errIn := blockingPipe()
+	fromChild, childOut, errOut := blockingPipe()
+	defer closeAll(childIn, childOut)
+	untie, errTie := tieToHost(p.cmd)
+	p.cmd.Stdin, p.cmd.Stdout, p.pipe = childIn, childOut, worker.NewPipe(fromChild, toChild)
+	p.release = func() {
+		closeAll(toChild, fromChild)
+		if errTie == nil {
+			untie()
+		}
+	}
+	err := errors.Join(errIn, errOut, errTie)
 	if err == nil {
 		err = p.cmd.Start()
 	}
-	closeAll(childIn, childOut, childLifeline)
 	if err != nil {
-		closeAll(p.ends...)
+		p.release()
 		return nil, fmt.Errorf("its worker could not be started: %s", withoutPaths(err.Error(), executable))
 	}
 	return p, nil
@@ -68,7 +71,7 @@ func (p *process) kill() {
 func (p *process) end() {
 	p.kill()
 	_ = p.cmd.Wait()
-	closeAll(p.ends...)
+	p.release()
 }
 
 // watch kills the worker when ctx ends, which also ends any wait on its pipes.

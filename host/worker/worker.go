@@ -5,7 +5,6 @@ package worker
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -32,20 +31,12 @@ const (
 
 // Main runs a worker and returns its exit code.
 func Main() int {
-	go exitWithHost()
 	pipe := NewPipe(os.Stdin, os.Stdout)
 	if err := run(context.Background(), pipe); err != nil {
 		_ = pipe.Send(Crash, []byte(err.Error()))
 		return 1
 	}
 	return 0
-}
-
-// exitWithHost waits on a pipe that the host only holds open. Stdin would not
-// do, because nothing reads that while a guest spins.
-func exitWithHost() {
-	_, _ = io.Copy(io.Discard, os.NewFile(3, "lifeline"))
-	os.Exit(0)
 }
 
 func run(ctx context.Context, pipe *Pipe) error {

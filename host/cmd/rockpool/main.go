@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"rockpool/host/cli"
-	"rockpool/host/process"
+	"rockpool/host/keeper"
 	"rockpool/host/worker"
 )
 
@@ -13,8 +13,8 @@ func main() {
 	if len(os.Args) == 2 && os.Args[1] == worker.Command {
 		os.Exit(worker.Main())
 	}
-	if len(os.Args) == 2 && os.Args[1] == process.KeeperCommand {
-		os.Exit(process.KeeperMain())
+	if len(os.Args) == 2 && os.Args[1] == keeper.Command {
+		os.Exit(keeper.Main())
 	}
 	os.Exit(cli.Main())
 }

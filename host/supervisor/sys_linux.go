@@ -2,6 +2,8 @@ package supervisor
 
 import (
 	"os"
+	"os/exec"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -14,4 +16,10 @@ func blockingPipe() (r, w *os.File, err error) {
 	}
 	_, _ = unix.FcntlInt(uintptr(fds[0]), unix.F_SETPIPE_SZ, 1<<20) // a smaller pipe is only slower
 	return os.NewFile(uintptr(fds[0]), "pipe"), os.NewFile(uintptr(fds[1]), "pipe"), nil
+}
+
+// tieToHost has the kernel end a worker with the host. A group of its own keeps it out of a terminal's reach.
+func tieToHost(cmd *exec.Cmd) (release func(), err error) { //nolint:unparam // it can fail on macOS
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	return func() {}, nil
 }

@@ -1,5 +1,0 @@
-package supervisor
-
-import "os"
-
-func blockingPipe() (r, w *os.File, err error) { return os.Pipe() }
