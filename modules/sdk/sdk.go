@@ -57,9 +57,10 @@ var (
 // properties, by json tag or by name. An error becomes an error result, so its
 // message should name the cause and the way out.
 func Tool[Args any](name string, run func(*Call, Args) (Result, error)) {
+	binder := binder{fields: map[string][]int{}}
 	handlers[name] = func(call *Call, arguments []wit.Argument) (Result, error) {
 		var args Args
-		if err := bind(&args, arguments); err != nil {
+		if err := binder.bind(&args, arguments); err != nil {
 			return Result{}, err
 		}
 		return run(call, args)
