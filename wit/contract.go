@@ -11,6 +11,9 @@ const (
 	// ImportModule is the Wasm namespace of the host's functions.
 	ImportModule = "rockpool:host"
 
+	// ImportNext is the one import that a worker serves itself.
+	ImportNext = "next"
+
 	// The functions that every module exports.
 	ExportStart = "start"
 	ExportCall  = "call"
@@ -31,7 +34,7 @@ type Func[Request, Reply any] string
 // None is the reply of a function that only succeeds or fails.
 type None struct{}
 
-// Imports lists every host function.
+// Imports lists the functions that the host serves.
 func Imports() []string {
 	return []string{
 		string(Stat), string(Read), string(ReadRanges), string(Checksum), string(List), string(Lock), string(Write),

@@ -90,9 +90,11 @@ func fromGo(t *testing.T) contract {
 	for name, function := range dispatch.Functions {
 		d.Imports[name] = "(" + d.name(function.Request) + ") -> result<" + d.name(function.Reply) + ", " + d.name(reflect.TypeFor[wit.Fault]()) + ">"
 	}
+	request, response := d.name(reflect.TypeFor[wit.Request]()), d.name(reflect.TypeFor[wit.Response]())
+	d.Imports[wit.ImportNext] = "(" + response + ") -> " + request
 	d.Exports = map[string]string{
 		wit.ExportStart: "()",
-		wit.ExportCall:  "(" + d.name(reflect.TypeFor[wit.Request]()) + ") -> " + d.name(reflect.TypeFor[wit.Response]()),
+		wit.ExportCall:  "(" + request + ") -> " + response,
 	}
 	return d.contract
 }
@@ -101,7 +103,7 @@ func TestGoMatchesTheWIT(t *testing.T) {
 	written, err := parseWIT(readWIT(t))
 	require.NoError(t, err)
 	assert.Equal(t, written, fromGo(t))
-	assert.ElementsMatch(t, slices.Collect(maps.Keys(written.Imports)), wit.Imports(), "the functions that a worker links")
+	assert.ElementsMatch(t, slices.Collect(maps.Keys(written.Imports)), append(wit.Imports(), wit.ImportNext), "the functions that a worker links")
 }
 
 func TestDriftIsNoticed(t *testing.T) {

@@ -35,8 +35,10 @@ func serve(ctx context.Context, flags hostFlags, gateway bool) error {
 	if err != nil {
 		return err
 	}
+	stdin, undo := mcpserver.TuneProcess()
+	defer undo()
 	// The stamp is taken first, so that a change made during the loading is noticed.
-	follow := &follower{config: cfg, input: os.Stdin, seen: catalog.StoreOf(cfg).Stamp()}
+	follow := &follower{config: cfg, input: stdin, seen: catalog.StoreOf(cfg).Stamp()}
 	if follow.executable, err = catalog.Executable(); err != nil {
 		return err
 	}
@@ -51,7 +53,7 @@ func serve(ctx context.Context, flags hostFlags, gateway bool) error {
 	defer warm.Stop()
 	server := mcpserver.New(host, mcpserver.Options{Version: Version, Agent: flags.agent, Gateway: gateway})
 	if flags.module != "" {
-		return server.Run(ctx, os.Stdin, os.Stdout)
+		return server.Run(ctx, stdin, os.Stdout)
 	}
 	follow.host, follow.server = host, server
 	defer follow.stop()

@@ -93,7 +93,7 @@ func allowOnly(calls []string, limited ...seccomp.NameWithConditions) error {
 	runtime.LockOSThread() // no_new_privs is set for one thread, which must then load the filter
 	defer runtime.UnlockOSThread()
 	calls = append(calls,
-		"read", "pread64", "write", "close", "exit", "exit_group", "restart_syscall",
+		"read", "ppoll", "pread64", "write", "close", "exit", "exit_group", "restart_syscall",
 		"mmap", "munmap", "mprotect", "madvise", "futex", "sched_yield", "sched_getaffinity",
 		"rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack", "getpid", "gettid",
 		"nanosleep", "clock_gettime", "getrandom", "epoll_create1", "epoll_ctl", "epoll_pwait", "eventfd2")

@@ -35,8 +35,8 @@ var errDied = errors.New("its worker process died, perhaps for lack of memory")
 
 func spawn(executable string) (*process, error) {
 	p := &process{cmd: &exec.Cmd{Path: executable, Args: []string{executable, worker.Command}, Dir: "/", Env: []string{}}}
-	childIn, toChild, errIn := blockingPipe()
-	fromChild, childOut, errOut := blockingPipe()
+	childIn, toChild, errIn := widePipe()
+	fromChild, childOut, errOut := widePipe()
 	defer closeAll(childIn, childOut)
 	untie, errTie := tieToHost(p.cmd)
 	p.cmd.Stdin, p.cmd.Stdout, p.pipe = childIn, childOut, worker.NewPipe(fromChild, toChild)
@@ -118,6 +118,7 @@ func (p *process) call(ctx context.Context, exchange Exchange, log io.Writer) ([
 	p.used = true
 	_ = p.pipe.Send(worker.Call, exchange.Request(time.Until(deadline))) // a dead worker shows in receive
 	for {
+		p.pipe.Await()
 		kind, payload, err := p.receive(ctx)
 		switch {
 		case errors.Is(err, errDied) && wasIdle:

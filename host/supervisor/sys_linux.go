@@ -8,14 +8,15 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// blockingPipe bypasses Go's poller, which adds a thread switch to every message.
-func blockingPipe() (r, w *os.File, err error) {
-	var fds [2]int
-	if err := unix.Pipe2(fds[:], unix.O_CLOEXEC); err != nil {
+// widePipe holds a large message whole, which saves many switches between the processes.
+func widePipe() (r, w *os.File, err error) {
+	if r, w, err = os.Pipe(); err != nil {
 		return nil, nil, err
 	}
-	_, _ = unix.FcntlInt(uintptr(fds[0]), unix.F_SETPIPE_SZ, 1<<20) // a smaller pipe is only slower
-	return os.NewFile(uintptr(fds[0]), "pipe"), os.NewFile(uintptr(fds[1]), "pipe"), nil
+	if raw, err := r.SyscallConn(); err == nil { // a narrow pipe is only slower
+		_ = raw.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 1<<20) })
+	}
+	return r, w, nil
 }
 
 // tieToHost has the kernel end a worker with the host. A group of its own keeps it out of a terminal's reach.

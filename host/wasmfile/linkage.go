@@ -71,7 +71,7 @@ func CheckLinkage(wasm []byte) error {
 	}
 	for _, i := range linkage.Imports {
 		builtIn := i.Module == "wasi_snapshot_preview1" || i.Module == "extism:host/env"
-		if !builtIn && (i.Module != wit.ImportModule || !slices.Contains(wit.Imports(), i.Name)) {
+		if !builtIn && (i.Module != wit.ImportModule || !slices.Contains(append(wit.Imports(), wit.ImportNext), i.Name)) {
 			return fmt.Errorf("the module imports %.80q from %.80q, which contract %s does not have", i.Name, i.Module, wit.Contract)
 		}
 	}

@@ -30,20 +30,41 @@ type guest struct {
 }
 
 func (g *guest) hostFunctions() []extism.HostFunction {
-	var functions []extism.HostFunction
+	functions := []extism.HostFunction{g.hostFunction(wit.ImportNext, g.next)}
 	for i, name := range wit.Imports() {
-		function := extism.NewHostFunctionWithStack(name, func(context.Context, *extism.CurrentPlugin, []uint64) {
-			if !g.started {
-				panic(errors.New("host functions work only during a call, not while a module starts"))
-			}
-			if err := errors.Join(g.flush(Kind(i)), g.fill()); err != nil {
-				panic(err) // wazero makes it a trap
-			}
-		}, nil, nil)
-		function.SetNamespace(wit.ImportModule)
-		functions = append(functions, function)
+		functions = append(functions, g.hostFunction(name, func() error {
+			err := g.flush(Kind(i))
+			g.pipe.Await()
+			return errors.Join(err, g.fill())
+		}))
 	}
 	return functions
+}
+
+func (g *guest) hostFunction(name string, run func() error) extism.HostFunction {
+	function := extism.NewHostFunctionWithStack(name, func(context.Context, *extism.CurrentPlugin, []uint64) {
+		if !g.started {
+			panic(errors.New("host functions work only during a call, not while a module starts"))
+		}
+		if err := run(); err != nil {
+			panic(err) // wazero makes it a trap
+		}
+	}, nil, nil)
+	function.SetNamespace(wit.ImportModule)
+	return function
+}
+
+// next hands over the guest's response and waits for another call.
+func (g *guest) next() error {
+	g.flushLog()
+	return errors.Join(g.flush(Return), g.fill())
+}
+
+func (g *guest) flushLog() {
+	if len(g.stderr) > 0 {
+		_ = g.pipe.Send(Log, g.stderr)
+		g.stderr = g.stderr[:0]
+	}
 }
 
 // flush sends what the guest wrote.
@@ -79,15 +100,12 @@ func (g *guest) serve(ctx context.Context, compiled *extism.CompiledPlugin) erro
 		debug.SetGCPercent(50)
 		debug.FreeOSMemory()
 	})
-	for g.fill() == nil {
+	for err = g.fill(); err == nil; err = g.next() {
 		if err := g.call(ctx, plugin, wit.ExportCall); err != nil {
 			return err
 		}
-		if err := g.flush(Return); err != nil {
-			return err
-		}
 	}
-	return nil
+	return err
 }
 
 func (g *guest) instantiate(ctx context.Context, compiled *extism.CompiledPlugin, config wazero.ModuleConfig) (plugin *extism.Plugin, err error) {
@@ -110,10 +128,7 @@ func (g *guest) call(ctx context.Context, plugin *extism.Plugin, export string) 
 	} else if err != nil {
 		err = g.explain(err)
 	}
-	if len(g.stderr) > 0 {
-		_ = g.pipe.Send(Log, g.stderr)
-		g.stderr = g.stderr[:0]
-	}
+	g.flushLog()
 	return err
 }
 

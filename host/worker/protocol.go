@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/binary"
 	"io"
+	"syscall"
 
 	"rockpool/wit"
 )
@@ -42,6 +43,7 @@ type Pipe struct {
 	in      *bufio.Reader
 	out     io.Writer
 	scratch []byte
+	waiter
 }
 
 const (
@@ -51,7 +53,11 @@ const (
 
 // NewPipe wraps one end's reader and writer.
 func NewPipe(in io.Reader, out io.Writer) *Pipe {
-	return &Pipe{in: bufio.NewReaderSize(in, pipeBuffer), out: out}
+	p := &Pipe{in: bufio.NewReaderSize(in, pipeBuffer), out: out}
+	if file, ok := in.(syscall.Conn); ok {
+		p.raw, _ = file.SyscallConn()
+	}
+	return p
 }
 
 // Send writes a frame. A small one takes a single write, so that it wakes the reader once.

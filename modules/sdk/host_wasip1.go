@@ -31,11 +31,17 @@ func start() {
 
 //go:wasmexport call
 func call() {
-	var request wit.Request
-	must(wit.Decode(receive(), &request))
-	response := handle(request)
-	send(&response)
+	for {
+		var request wit.Request
+		must(wit.Decode(receive(), &request))
+		response := handle(request)
+		send(&response)
+		next()
+	}
 }
+
+//go:wasmimport rockpool:host next
+func next()
 
 func invoke[Request, Reply any](function wit.Func[Request, Reply], request Request) (reply Reply, err error) {
 	send(&request)

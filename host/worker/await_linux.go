@@ -1,0 +1,21 @@
+package worker
+
+import (
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// watch looks at a pipe until it can be read, and reports whether that was in
+// time. It yields, because the writer may be waiting for this very processor.
+func watch(fd uintptr, patience time.Duration) bool {
+	poll, atOnce := unix.PollFd{Fd: int32(fd), Events: unix.POLLIN}, unix.Timespec{}
+	for start := time.Now(); time.Since(start) < patience; {
+		if ready, _, _ := unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&poll)), 1, uintptr(unsafe.Pointer(&atOnce)), 0, 0, 0); ready != 0 {
+			return true
+		}
+		_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
+	}
+	return false
+}
