@@ -55,6 +55,9 @@ func (b *builder) learn(word uint32, t token, text string) {
 	if e.stem != t.key {
 		b.traits.add(b.traits.id(e.stem), described)
 	}
+	for _, alias := range e.aliases {
+		b.traits.add(b.traits.id(alias), described)
+	}
 	for _, gram := range e.grams {
 		b.traits.add(b.traits.id(gram), described)
 	}

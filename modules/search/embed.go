@@ -27,6 +27,8 @@ type embedding struct {
 	// grams are the word's cells in a sparse space: the first is how the word
 	// starts, and the rest are its runs of four letters.
 	grams []uint64
+	// aliases are the stems of other words that find this one, though it does not find them.
+	aliases []uint64
 }
 
 type embedder struct {
@@ -39,12 +41,15 @@ func newEmbedder(dims int) embedder { return embedder{cells: uint64(max(dims, 1)
 
 // embed returns an embedding that is good until the next call.
 func (e *embedder) embed(word string, unspaced bool) embedding {
+	typed := word
 	word = fold(word)
 	e.letters, e.grams = e.letters[:0], e.grams[:0]
 	for _, r := range word {
 		// A number, a version or a hash that is nearly the same is another thing.
-		if unspaced || unicode.IsDigit(r) || len(e.letters) == longestWord {
+		if unspaced || len(e.letters) == longestWord {
 			return embedding{stem: keyOf(word)}
+		} else if unicode.IsDigit(r) {
+			return embedding{stem: keyOf(word), aliases: nameAndNumber(word)}
 		}
 		e.letters = append(e.letters, r)
 	}
@@ -54,7 +59,28 @@ func (e *embedder) embed(word string, unspaced bool) embedding {
 	for i := gramLength; i <= len(e.letters); i++ {
 		e.addGram(e.letters[i-gramLength : i])
 	}
-	return embedding{stem: keyOf(stem(word)), grams: e.grams}
+	return embedding{stem: keyOf(stem(word)), grams: e.grams, aliases: withoutUmlauts(typed)}
+}
+
+// nameAndNumber gives the two halves of such words as "postgres16" and "4pm".
+func nameAndNumber(word string) []uint64 {
+	name := strings.TrimFunc(word, unicode.IsDigit)
+	before, after, _ := strings.Cut(word, name)
+	if len(name) < 2 || before != "" && after != "" || strings.ContainsFunc(name, unicode.IsDigit) {
+		return nil
+	}
+	return []uint64{keyOf(stem(name)), keyOf(before + after)}
+}
+
+// withoutUmlauts gives "Buero" for "Büro", as German is typed on other keyboards.
+func withoutUmlauts(word string) []uint64 {
+	if utf8.RuneCountInString(word) == len(word) {
+		return nil
+	}
+	if word = norm.NFD.String(word); !strings.Contains(word, "\u0308") {
+		return nil
+	}
+	return []uint64{keyOf(stem(fold(strings.ReplaceAll(word, "\u0308", "e"))))}
 }
 
 func (e *embedder) addGram(letters []rune) {
@@ -65,9 +91,9 @@ func (e *embedder) addGram(letters []rune) {
 }
 
 // fold removes what people leave out when they type: case, accents, vowel
-// points and the width of a character.
+// points, a hyphen and the width of a character.
 func fold(word string) string {
-	word = strings.ToLower(word)
+	word = strings.ReplaceAll(strings.ToLower(word), "-", "")
 	if utf8.RuneCountInString(word) == len(word) {
 		return word
 	}
@@ -86,7 +112,7 @@ func fold(word string) string {
 	return string(folded)
 }
 
-// plainLetter covers the letters that Unicode does not take apart.
+// plainLetter covers the letters and digits that Unicode does not take apart.
 func plainLetter(r rune) rune {
 	switch r {
 	case 'ı':
@@ -99,6 +125,19 @@ func plainLetter(r rune) rune {
 		return 'd'
 	case 'ς':
 		return 'σ'
+	case 'ک': // Persian keyboards have their own kaf and yeh
+		return 'ك'
+	case 'ی':
+		return 'ي'
+	}
+	switch {
+	case r >= 'ァ' && r <= 'ヶ':
+		return r - 'ァ' + 'ぁ'
+	case r < 0x0660 || r > 0x1049 || !unicode.IsDigit(r): // from Arabic to Myanmar
+	case r >= 0x0966 && r <= 0x0DEF: // in the scripts of India, zero ends in 6
+		return '0' + (r-6)&0xF
+	default:
+		return '0' + r&0xF
 	}
 	return r
 }

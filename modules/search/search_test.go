@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/unicode/norm"
 )
 
 var notes = []string{
@@ -58,6 +59,18 @@ func TestQueryFindsItsNoteFirst(t *testing.T) {
 			assert.Positive(t, hits[0].Score, query)
 			assert.LessOrEqual(t, hits[0].Score, 1.0, query)
 		}
+	}
+}
+
+func TestOtherSpellingsFindTheirNote(t *testing.T) {
+	for query, note := range map[string]string{
+		"wifi": "The Wi-Fi is flaky", "wi-fi": "the wifi is flaky", "todo": "my to-do list",
+		"postgres": "on postgres16 now", "march 3": "the 3rd", "pm": "dentist at 4pm",
+		"Mueller": "Frau Müller", "buero": "im Bu\u0308ro", "ネコ": "ねこのえさ", "كتاب": "کتاب",
+		"2026": "سنة ٢٠٢٦", "९०": "room 90", "19": "ห้อง ๑๙",
+		"회의": norm.NFD.String("회의는"), norm.NFD.String("월요일"): "월요일에",
+	} {
+		assert.Equal(t, []uint64{0}, ids(indexOf(note, "something else").Search(query, 5, nil)), query)
 	}
 }
 

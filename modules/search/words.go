@@ -1,6 +1,7 @@
 package search
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -34,6 +35,10 @@ func classify(r rune) class {
 		r >= 0xAC00 && r <= 0xD7A3,                               // Hangul, which has spaces but glues particles to words
 		r >= 0x1F300 && r <= 0x1FAFF, r >= 0x2600 && r <= 0x27BF: // emoji
 		return ideograph
+	case r >= 0x1100 && r <= 0x115F: // the first part of a Hangul syllable, as macOS spells file names
+		return ideograph
+	case r >= 0x1160 && r <= 0x11FF: // its other parts
+		return mark
 	case r >= 0xFE00 && r <= 0xFE0F: // variation selectors
 		return separator
 	case unicode.IsLetter(r):
@@ -78,12 +83,28 @@ func appendTokens(tokens []token, text string) []token {
 			at += size
 		}
 		if at > start {
+			if start > 1 && text[start-1] == '-' {
+				tokens = appendJoined(tokens, text, start, at)
+			}
 			tokens = append(tokens, token{start: start, end: at, key: mix(hash)})
 		} else {
 			tokens, at = appendUnspaced(tokens, text, at)
 		}
 	}
 	return tokens
+}
+
+// appendJoined appends "wifi" for "wi-fi", whose second half is text[start:end].
+// Longer halves need no such help: grams find them inside the joined spelling.
+func appendJoined(tokens []token, text string, start, end int) []token {
+	if len(tokens) == 0 {
+		return tokens
+	}
+	first := tokens[len(tokens)-1]
+	if first.end != start-1 || first.unspaced || min(first.end-first.start, end-start) > 2 || text[first.start] <= '9' || text[start] <= '9' {
+		return tokens
+	}
+	return append(tokens, token{start: first.start, end: end, key: keyOf(strings.ToLower(text[first.start:first.end] + text[start:end]))})
 }
 
 // appendUnspaced appends the tokens of the run of unspaced characters at
