@@ -44,6 +44,15 @@ func keyBlock(s string, i int) secret {
 	return secret{i, end, keyBlockKind}
 }
 
+// retypedKeyBlock finds a private key whose hyphens an editor or a phone has made into dashes.
+func retypedKeyBlock(s string, i int) secret {
+	body := span(s, i, longestName, func(c byte) bool { return isUpper(c) || c == ' ' })
+	if !isPrivateLabel(s[i:body]) || !hasAnyPrefix(strings.TrimLeft(ahead(s, body), "-"), "—", "–") {
+		return secret{}
+	}
+	return secret{span(s, body, window, func(c byte) bool { return !isAlnum(c) }), keyMaterialEnd(s, body), keyBlockKind}
+}
+
 // keyMaterialEnd follows runs of base64 from s[i] for as long as they keep coming.
 // Headers may stand before the first run; only line breaks and quoting between two.
 func keyMaterialEnd(s string, i int) int {

@@ -1,8 +1,8 @@
 // Package redact replaces the secrets in a text with [REDACTED:KIND].
 //
 // A secret is known by its own shape (tokens.go, shapes.go, keyblock.go) or by
-// what stands before it (assignment.go, header.go, url.go, command.go). Both
-// leave alone what reads as words, code or a placeholder (harmless.go).
+// what stands before it (assignment.go, header.go, url.go, command.go, mention.go).
+// Both leave alone what reads as words, code or a placeholder (harmless.go).
 //
 // The package uses no regexp, which is slow in Wasm. Time is linear because a
 // rule reads at most window bytes to decide, and reads further only to find the
@@ -73,6 +73,9 @@ func step(s string, i int) (next int, hit secret) {
 		if hit = token(s, i); !hit.found() {
 			hit = afterWord(s, i, end)
 		}
+		if !hit.found() {
+			hit = mentioned(s, i)
+		}
 		return end, hit
 	}
 	switch s[i] {
@@ -110,6 +113,8 @@ func afterWord(s string, start, end int) secret {
 		return secretValue(s, skipBlanks(s, end), password, "PASSWORD", inConfig)
 	case "BY", "by":
 		return sqlPassword(s, start, end)
+	case "BEGIN":
+		return retypedKeyBlock(s, start)
 	case "PuTTY":
 		return puttyKey(s, start)
 	}

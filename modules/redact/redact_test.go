@@ -148,7 +148,7 @@ func BenchmarkText(b *testing.B) {
 	for _, unit := range []string{
 		"The deploy is due on Friday: see the notes, and ask about port 5432. ",
 		"a", "a-", "SG.", "sk-", "eyJ.", "password=$a", `token="`, "token=“", "://a:", "Bearer ", "cookie:a=", " is A", "key:",
-		"-----BEGIN PRIVATE" + " KEY----- ", "PuTTY-User-Key-File-", "<token>", "key ", " --token",
+		"-----BEGIN PRIVATE" + " KEY----- ", "PuTTY-User-Key-File-", "<token>", "key ", " --token", "pw 1abcdefg:", "BEGIN PRIVATE" + " KEY—",
 	} {
 		for _, size := range []int{1 << 14, 1 << 18} {
 			text := strings.Repeat(unit, size/len(unit))
