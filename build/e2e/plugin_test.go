@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -84,6 +85,11 @@ func labelsSettings(t *testing.T, o openClaw) {
 	hint := schema.UIHints["plugins.entries.rockpool.config.briefs.briefsDir"]
 	assert.Equal(t, "Briefs folder", hint.Label)
 	assert.Equal(t, "~/research/briefs", hint.Placeholder)
+
+	o.set(object{"memory": object{"redactSecrets": false}})
+	var shown json.RawMessage
+	require.NoError(t, o.RPC("config.get", object{}, &shown))
+	assert.Equal(t, false, gjson.GetBytes(shown, "config.plugins.entries.rockpool.config.memory.redactSecrets").Value(), "it is not masked")
 }
 
 func followsSettings(t *testing.T, o openClaw) {

@@ -15,6 +15,7 @@ type uiHint struct {
 	Help        string `json:"help,omitempty"`
 	Placeholder string `json:"placeholder,omitempty"`
 	Advanced    bool   `json:"advanced,omitempty"`
+	Sensitive   *bool  `json:"sensitive,omitempty"`
 }
 
 func describeSettings(modules []*manifest.Manifest) (schema object, hints map[string]uiHint) {
@@ -39,6 +40,10 @@ func describeSettings(modules []*manifest.Manifest) (schema object, hints map[st
 
 func describeSetting(name string, schema jsonschema.Schema) (*jsonschema.Schema, uiHint) {
 	hint := uiHint{Label: cmp.Or(schema.Title, name), Help: schema.Description}
+	// OpenClaw masks a setting by its name, as it would the switch redactSecrets.
+	if schema.Type == "boolean" || schema.Type == "integer" {
+		hint.Sensitive = new(false)
+	}
 	// OpenClaw fills in defaults, and the host would take such a folder or program for one that the
 	// owner chose.
 	if json.Unmarshal(schema.Default, &hint.Placeholder) == nil {
