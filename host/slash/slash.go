@@ -74,19 +74,22 @@ func Path(text string) string {
 	return text
 }
 
-// flagAt reads "--name" or "--name=". Phones turn the two hyphens into a dash.
+// flagAt reads "--name" or "--name=". Phones turn the two hyphens into a dash, East Asian
+// keyboards widen them, and right-to-left ones put an invisible mark before them.
 func flagAt(text string) (name, rest string) {
-	for _, dashes := range []string{"--", "—", "–"} {
-		if after, ok := strings.CutPrefix(text, dashes); ok {
-			name, rest = cutFunc(after, func(r rune) bool { return r == '=' || unicode.IsSpace(r) })
-			return strings.ToLower(name), trim(strings.TrimPrefix(rest, "="))
+	bare := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.Is(unicode.Bidi_Control, r) })
+	for _, dashes := range []string{"--", "——", "—", "–", "－－", "ーー"} {
+		if after, ok := strings.CutPrefix(bare, dashes); ok {
+			name, rest = cutFunc(after, func(r rune) bool { return r == '=' || r == '＝' || unicode.IsSpace(r) })
+			return strings.ToLower(name), trim(strings.TrimPrefix(strings.TrimPrefix(rest, "="), "＝"))
 		}
 	}
 	return "", text
 }
 
-// list reads items parted by commas. A space may follow a comma.
+// list reads items parted by commas. Spaces may stand around a comma.
 func list(text string) (items []string, rest string, err error) {
+	const blanks = " \t\u00a0"
 	for len(items) <= maxItems {
 		var item string
 		if item, text, err = value(text, func(r rune) bool { return isComma(r) || unicode.IsSpace(r) }); err != nil {
@@ -97,11 +100,12 @@ func list(text string) (items []string, rest string, err error) {
 				items = append(items, part)
 			}
 		}
-		after := strings.TrimLeftFunc(text, isComma)
-		if after == text {
+		comma := strings.TrimLeft(text, blanks)
+		after := strings.TrimLeftFunc(comma, isComma)
+		if after == comma {
 			break
 		}
-		text = strings.TrimLeft(after, " \t\u00a0")
+		text = strings.TrimLeft(after, blanks)
 		if flag, _ := flagAt(text); flag != "" {
 			break
 		}
@@ -109,10 +113,10 @@ func list(text string) (items []string, rest string, err error) {
 	return slices.Clip(items), text, nil
 }
 
-func isComma(r rune) bool { return r == ',' || r == '，' || r == '、' }
+func isComma(r rune) bool { return r == ',' || r == '，' || r == '、' || r == '،' }
 
 // Keyboards differ in which mark opens and which closes, so any of a family ends a quote.
-var quoteFamilies = []string{`"“”„`, `'‘’‚`, `«»`}
+var quoteFamilies = []string{`"“”„`, `'‘’‚`, `«»`, `「」`}
 
 // value reads a quoted value, or else up to a rune that ends it.
 func value(text string, ends func(rune) bool) (value, rest string, err error) {

@@ -21,6 +21,8 @@ func TestFlagsAsPeopleTypeThem(t *testing.T) {
 		`--Tags "a, b" --PROJECT „my app“ some text `,
 		"--tags a，b\u00a0--project «my app»\r\nsome text\r\n",
 		`--tags a --tags b, --project ‘my app’ -- some text`,
+		`--tags a , b －－project＝「my app」 some text`,
+		"\u200f--tags a،b ——project 'my app' some text",
 		`--tags "a","b" --project " my app " some text`,
 	} {
 		input, err := Parse(declared, line)
