@@ -58,3 +58,10 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestHomeAsPeopleSpellIt(t *testing.T) {
+	c := Config{Home: "/home/a"}
+	for _, path := range []string{"~/n", " ~/n", "～/n", "$HOME/n", "${HOME}/n"} {
+		assert.Equal(t, "/home/a/n", c.Expand(path), path)
+	}
+}

@@ -9,8 +9,8 @@ import (
 // Expand makes a path absolute. It may start with "~" or "{openclaw}", which is
 // OpenClaw's state directory. A relative path starts at the working directory.
 func (c *Config) Expand(path string) string {
-	switch first, rest, _ := strings.Cut(path, "/"); first {
-	case "~":
+	switch first, rest, _ := strings.Cut(path, "/"); strings.TrimSpace(first) {
+	case "~", "～", "$HOME", "${HOME}": // else each would name a new folder in the working directory
 		path = filepath.Join(c.Home, rest)
 	case "{openclaw}":
 		path = filepath.Join(c.OpenClawDir, rest)
