@@ -30,6 +30,9 @@ func callCommand() *cobra.Command {
 		Args:              cobra.RangeArgs(1, 2),
 		ValidArgsFunction: flags.complete(false),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if strings.HasPrefix(args[0], "/") {
+				return usagef("that is a slash command; run it with: rockpool command '%s'", strings.Join(args, " "))
+			}
 			arguments, err := argumentOrStdin(append(args, "{}")[1])
 			if err != nil {
 				return err

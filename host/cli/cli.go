@@ -64,7 +64,7 @@ func Main() int {
 		started = err == nil
 		return err
 	}
-	root.PersistentFlags().StringVar(&configFile, "config", "", "JSON `file` of settings (default: built-in defaults)")
+	root.PersistentFlags().StringVar(&configFile, "config", "", "JSON `file` of settings (default: $ROCKPOOL_CONFIG_JSON, else built-in defaults)")
 	root.AddCommand(moduleCommand)
 	cmd, err := root.ExecuteContextC(ctx)
 	switch {

@@ -32,6 +32,7 @@ func TestExitCodes(t *testing.T) {
 		{1, `"isError":true`, []string{"call", "research_read_file", `{"path":"a.md"}`, "--json"}},
 		{2, `there is no "nope"`, []string{"call", "nope"}},
 		{2, `there is no "/nope"`, []string{"command", "/nope"}},
+		{2, "rockpool command", []string{"call", "/list-docs"}},
 		{2, "JSON object", []string{"call", "research_stat", `{path: a}`}},
 		{2, "Usage: rockpool call", []string{"call"}},
 		{2, "unknown flag", []string{"tools", "--nope"}},

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"rockpool/host/manifest"
 	"rockpool/wit"
 )
 
@@ -41,6 +42,13 @@ func explain(path string, err error) error {
 	default:
 		return wit.Failed.Errorf("%q: %s", path, errno.Error())
 	}
+}
+
+func (g *Grant) howToChange() string {
+	if g.kind == manifest.TypedFolder {
+		return "type another path"
+	}
+	return "change the setting"
 }
 
 func missing(path string) error { return wit.NotFound.Errorf("%q does not exist", path) }

@@ -2,6 +2,7 @@ package files
 
 import (
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -112,7 +113,11 @@ func (g *Grant) checkExtension(path string) error {
 	if g.allowsExtension(path) {
 		return nil
 	}
-	return wit.Denied.Errorf("%q does not have an allowed extension (%s)", path, strings.Join(g.extensions, " "))
+	advice := ""
+	if filepath.Ext(path) == "" {
+		advice = "; give a file's whole name, not a folder's"
+	}
+	return wit.Denied.Errorf("%q does not have an allowed extension (%s)%s", path, strings.Join(g.extensions, " "), advice)
 }
 
 // checkNewName keeps modules from making names that are a mistake or a trap

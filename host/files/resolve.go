@@ -55,7 +55,7 @@ func (g *Grant) resolve(path string, how reach) (*spot, error) {
 	for links := range maxLinks {
 		dir, root, err := g.openRoot(rootPath, how.create)
 		if errors.Is(err, unix.ENOTDIR) {
-			return nil, wit.Invalid.Errorf("the granted folder is a file; change the setting")
+			return nil, wit.Invalid.Errorf("the granted folder is a file; %s", g.howToChange())
 		} else if err != nil {
 			return nil, explain(path, err)
 		}

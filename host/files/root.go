@@ -106,7 +106,7 @@ func (g *Grant) inspect(path string) (*rootInfo, error) {
 	for _, file := range g.ownFiles {
 		own := foldPath(segmentsOf(realPath(file)))
 		if hasPrefix(root, own) {
-			return nil, wit.Denied.Errorf("the granted folder is among Rockpool's own files, which no module may reach; change the setting")
+			return nil, wit.Denied.Errorf("the granted folder is among Rockpool's own files, which no module may reach; %s", g.howToChange())
 		}
 		if hasPrefix(own, root) {
 			info.ownFiles = append(info.ownFiles, own[len(root):])
