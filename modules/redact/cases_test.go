@@ -266,6 +266,7 @@ var harmless = []string{
 	"Tests pass: 1432, fail: 0",
 	"Signed with GPG key ‹H40›; the token 0x‹h40› is listed.",
 	"1Password: shared",
+	"apiPassword: API/app password for room lookups.",
 	"citation_key: smith2020deep",
 	"The password bug was fixed in ‹h40›, and the token leak in commit ‹h40›.",
 	"Passwords are hashed with PBKDF2-HMAC-SHA256.",

@@ -51,12 +51,17 @@ func isSecret(value string, r role, where setting) bool {
 	case r >= password && where != inProse:
 		return !plain || !isSentence(value)
 	case r >= password:
-		return len(value) >= 6 && !plain && !isQuantity(value) && !strings.Contains(value, " ")
+		return len(value) >= 6 && !plain && !isQuantity(value) && !isAlternatives(value) && !strings.Contains(value, " ")
 	case isWords(value) || strings.Contains(value, " "):
 		mixed := has(value, isDigit) && has(value, isLetter) && !isQuantity(value)
 		return r == credential && len(value) >= 6 && !isSentence(value) && (where == literal && has(value, isLetter) || where == inConfig && mixed)
 	}
 	return len(value) >= 8 && (r == credential || where != inProse || len(value) >= 16 && !isUUID(value))
+}
+
+// isAlternatives accepts "API/app" and "and/or".
+func isAlternatives(value string) bool {
+	return all(value, func(c byte) bool { return isLetter(c) || c == '/' }) && isWords(value)
 }
 
 func isUUID(value string) bool { return len(value) == 36 && strings.Count(value, "-") == 4 }
