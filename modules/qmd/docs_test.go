@@ -66,7 +66,7 @@ func TestOpenClawDocs(t *testing.T) {
 			for _, doc := range want {
 				blocks = append(blocks, "=== qmd://docs/"+doc.File+"\n"+doc.Body)
 			}
-			assert.ElementsMatch(t, blocks, result.Blocks[1:], path)
+			assert.ElementsMatch(t, blocks, withoutMark(result)[1:], path)
 		}
 	})
 

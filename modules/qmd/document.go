@@ -10,8 +10,9 @@ import (
 
 // Sizes in bytes.
 const (
-	// page fits under the 16,000 characters at which OpenClaw cuts a result for a small model.
-	page = 15000
+	// page fits under the 16,000 characters at which OpenClaw cuts a result for a small model,
+	// also once Tool Search has wrapped it in JSON.
+	page = 12000
 	// bulkPage is for calls that ask for several whole documents, or for a number of lines.
 	bulkPage = 256 << 10
 	// A larger document than wholeDocument is read from qmd a part at a time.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -110,7 +111,15 @@ func batchOf(result testkit.Result) (b batch) {
 	return b
 }
 
-func body(result testkit.Result) string { return result.OK().Blocks[len(result.Blocks)-1] }
+// withoutMark gives the blocks of an answer, less the mark that ends a long one.
+func withoutMark(result testkit.Result) []string {
+	return slices.DeleteFunc(slices.Clone(result.OK().Blocks), func(block string) bool { return block == endMark })
+}
+
+func body(result testkit.Result) string {
+	blocks := withoutMark(result)
+	return blocks[len(blocks)-1]
+}
 
 func TestScripts(t *testing.T) {
 	testkit.NodePackage(t, "@tobilu/qmd")

@@ -33,6 +33,7 @@ func tool[Args any](name string, run func(*sdk.Call, Args) (sdk.Result, error)) 
 	sdk.Tool(name, func(call *sdk.Call, args Args) (sdk.Result, error) {
 		warnings = nil
 		result, err := run(call, args)
+		result.Text = markEnd(result.Text)
 		if len(warnings) > 0 {
 			result.Text = append([]string{strings.Join(warnings, "\n")}, result.Text...)
 		}

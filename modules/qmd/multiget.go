@@ -150,8 +150,5 @@ func (b *batch) summary() string {
 	for _, missing := range b.Missing {
 		text.WriteString("- " + missing.Reason + "\n")
 	}
-	if b.size > page {
-		text.WriteString("If the text below is cut short, read the rest with qmd_get.\n")
-	}
 	return text.String()
 }

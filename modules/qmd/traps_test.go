@@ -110,7 +110,13 @@ func TestAwkwardNamesAndQueries(t *testing.T) {
 			}
 			result := warm.Call("qmd_get", call)
 			read.WriteString(body(result))
-			assert.True(t, pages > 0 || len(result.Text) < 16000)
+			if pages == 0 {
+				assert.Less(t, len(result.Text), 13000)
+				assert.NotContains(t, result.Text, endMark)
+			} else if len(result.Text) > 16000 {
+				assert.Contains(t, result.Blocks[0], endMark, "a cut would be noticed")
+				assert.True(t, strings.HasSuffix(result.Text, endMark))
+			}
 			from, _ = result.Data["nextLine"].(float64)
 		}
 		assert.True(t, long.String() == read.String())
