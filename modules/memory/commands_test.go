@@ -173,3 +173,27 @@ func TestUnauthorisedSenderGetsOnlyTheOpenCommands(t *testing.T) {
 	assert.Equal(t, 2, output.Code)
 	assert.Contains(t, output.Stderr, "memory.openCommands")
 }
+
+func TestForgetTakesAnIDAsItWasCopied(t *testing.T) {
+	h := newHome(t, nil)
+	for _, copied := range []string{"[id:%.8s]", "id:%.8s", "%s,", "`%s`"} {
+		id := h.remember("walrus")
+		assert.Contains(t, h.Command("/forget-doc "+fmt.Sprintf(copied, id)).OK().Text, id)
+	}
+	assert.Empty(t, h.found("walrus"))
+}
+
+func TestALongAnswerNamesEveryHitBeforeItCanBeCut(t *testing.T) {
+	h := newHome(t, nil)
+	long := strings.Repeat(" filler", 1300)
+	for _, name := range []string{"first", "second", "third"} {
+		h.remember("walrus " + name + long)
+	}
+	text := h.Call("docs_memory_search", args{"query": "walrus"}).OK().Text
+	for _, name := range []string{"first", "second", "third"} {
+		assert.Contains(t, text[:2000], "walrus "+name)
+		assert.Contains(t, text, "walrus "+name+long)
+	}
+	assert.Contains(t, text[:2000], "cut short")
+	assert.True(t, strings.HasSuffix(text, "[End of notes.]"))
+}

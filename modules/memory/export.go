@@ -31,14 +31,18 @@ type exportedFile struct {
 }
 
 func export(call *sdk.Call, args typed) (sdk.Result, error) {
+	to, err := folderFor(args, "export-to")
+	if err != nil {
+		return refuse("Invalid export path: %v", err)
+	}
 	e := exporter{
-		folder: folderFor(args, "export-to"), call: call,
+		folder: to, call: call,
 		byID: map[string]*exportedFile{}, byName: map[string]*exportedFile{}, digests: map[uint64]bool{},
 	}
 	if err := memory().Hold(call); err != nil {
 		return sdk.Result{}, err
 	}
-	err := e.survey()
+	err = e.survey()
 	if err == nil {
 		err = memory().Each(args.Filter, e.write)
 	}

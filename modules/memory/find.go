@@ -17,6 +17,10 @@ import (
 const (
 	defaultHits, maxHits = 5, 20
 	defaultRows, maxRows = 10, 50
+
+	// OpenClaw silently cuts a result at 16,000 characters, with its envelope, for small models.
+	surelyShown = 12000
+	endOfNotes  = "[End of notes.]"
 )
 
 type searchArgs struct {
@@ -36,9 +40,13 @@ func searchTool(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 			Raw("score", strconv.FormatFloat(math.Ceil(hit.Score*1e4)/1e4, 'f', -1, 64)).
 			Text("id", hit.ID).Text("createdAt", hit.CreatedAt).List("tags", hit.Tags).Text("project", hit.Project).Text("text", hit.Text)
 	}
-	text := results(args.Query, hits, func(hit *store.Hit) string {
+	text := results(args.Query, args.Filter, hits, func(hit *store.Hit) string {
 		return "[id:" + hit.ID + "] " + score(hit) + " [" + hit.Day() + "]" + badges(&hit.Item) + " " + hit.Text
 	})
+	if len(text) > surelyShown {
+		text = results(args.Query, args.Filter, hits, preview) + "\n\nThe whole notes follow, and end with " + endOfNotes +
+			" If you do not see that, they were cut short: search for one of them by its own words, with limit 1.\n\n" + text + "\n" + endOfNotes
+	}
 	return sdk.Result{Text: []string{text}, Data: json.RawMessage(item.JSON(nil).Objects("hits", data).AppendTo(nil))}, err
 }
 
@@ -53,12 +61,16 @@ func searchCommand(call *sdk.Call, args typed) (sdk.Result, error) {
 		query, limit = words, n
 	}
 	hits, err := memory().Search(call, query, args.Filter, limit)
-	text := results(query, hits, func(hit *store.Hit) string { return row(&hit.Item, score(hit)) })
-	return sdk.Result{Text: []string{text}}, err
+	return sdk.Result{Text: []string{results(query, args.Filter, hits, preview)}}, err
 }
 
-func results(query string, hits []store.Hit, describe func(*store.Hit) string) string {
-	if len(hits) == 0 {
+func preview(hit *store.Hit) string { return row(&hit.Item, score(hit)) }
+
+func results(query string, filter store.Filter, hits []store.Hit, describe func(*store.Hit) string) string {
+	switch {
+	case len(hits) == 0 && narrows(filter):
+		return "No docs memories found for: " + query + "\nOnly the notes that match that filter were searched." + damageNote()
+	case len(hits) == 0:
 		return "No docs memories found for: " + query + damageNote()
 	}
 	rows := []string{`Docs memory results for "` + query + `":`}
@@ -67,6 +79,8 @@ func results(query string, hits []store.Hit, describe func(*store.Hit) string) s
 	}
 	return strings.Join(rows, "\n")
 }
+
+func narrows(filter store.Filter) bool { return len(filter.Tags) > 0 || filter.Project != "" }
 
 func score(hit *store.Hit) string {
 	return "[score:" + strconv.FormatFloat(hit.Score, 'f', 2, 64) + "]"
@@ -81,7 +95,7 @@ func list(call *sdk.Call, args typed) (sdk.Result, error) {
 	}
 	items, err := memory().Recent(call, args.Filter, min(limit, maxRows))
 	switch {
-	case len(items) == 0 && (len(args.Tags) > 0 || args.Project != ""):
+	case len(items) == 0 && narrows(args.Filter):
 		return sdk.Textf("No docs memories match that filter.%s", damageNote()), err
 	case len(items) == 0:
 		return sdk.Textf("No docs memories stored yet.%s", damageNote()), err

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"rockpool/modules/memory/item"
@@ -17,11 +19,22 @@ type folder struct {
 
 // folderFor gives the folder that the sender typed, which only the host
 // resolves, or else the one in the settings.
-func folderFor(args typed, typedGrant sdk.Folder) folder {
-	if text := strings.TrimSpace(args.Text); text != "" {
-		return folder{typedGrant, text}
+func folderFor(args typed, typedGrant sdk.Folder) (folder, error) {
+	text := strings.TrimSpace(args.Text)
+	if text == "" {
+		return folder{"exports", settings.ExportPath}, nil
 	}
-	return folder{"exports", settings.ExportPath}
+	// Taken as part of the name, a late filter would put every note in a folder that nobody meant.
+	if slices.ContainsFunc(strings.Fields(text), isFlag) {
+		return folder{}, errors.New("it has a flag in it; /export-docs takes --tags and --project before the path")
+	}
+	return folder{typedGrant, text}, nil
+}
+
+func isFlag(word string) bool {
+	bare := strings.TrimLeft(word, "-—–")
+	name, _, _ := strings.Cut(bare, "=")
+	return bare != word && (name == "tags" || name == "project")
 }
 
 // files lists the Markdown files at the top of the folder, in name order.

@@ -26,8 +26,12 @@ type importer struct {
 const maxBatchSize = 2 << 20
 
 func importFolder(call *sdk.Call, args typed) (sdk.Result, error) {
-	m := importer{folder: folderFor(args, "import-from"), call: call}
-	files, err := m.files()
+	var files []sdk.Entry
+	from, err := folderFor(args, "import-from")
+	if err == nil {
+		files, err = from.files()
+	}
+	m := importer{folder: from, call: call}
 	switch {
 	case err != nil:
 		return refuse("Invalid import path: %v", err)

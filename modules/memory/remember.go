@@ -72,6 +72,10 @@ func forget(call *sdk.Call, args typed) (sdk.Result, error) {
 		return refuse("Usage: /forget-doc <id>")
 	}
 	forgotten, err := memory().Forget(call, id)
+	// An id copied from a reply often brings what stood around it.
+	if bare := strings.TrimPrefix(strings.Trim(id, "[]<>`\"“”.,"), "id:"); forgotten == "" && err == nil && bare != id && bare != "" {
+		forgotten, err = memory().Forget(call, bare)
+	}
 	switch {
 	case err != nil:
 		return refuse("Not deleted: %v", err)
