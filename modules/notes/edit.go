@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"golang.org/x/text/unicode/norm"
+
 	"rockpool/modules/sdk"
 	"rockpool/wit"
 )
@@ -32,7 +34,17 @@ func editFile(_ *sdk.Call, args editArgs) (sdk.Result, error) {
 	if err != nil {
 		return sdk.Result{}, err
 	}
-	content, n, err := replace(chunk.Bytes, []byte(args.OldText), []byte(args.NewText), args.ReplaceAll)
+	var content []byte
+	var n int
+	// Nobody can see, and so nobody can copy, how a file composes its accents.
+	for _, old := range []string{args.OldText, norm.NFD.String(args.OldText), norm.NFC.String(args.OldText)} {
+		if content, n, err = replace(chunk.Bytes, []byte(old), []byte(args.NewText), args.ReplaceAll); !errors.Is(err, errNoMatch) {
+			break
+		}
+	}
+	if errors.Is(err, errNoMatch) {
+		err = fmt.Errorf("%w; %s", err, nearMiss(asString(chunk.Bytes), args.OldText))
+	}
 	if err != nil {
 		return sdk.Result{}, err
 	}
@@ -43,6 +55,8 @@ func editFile(_ *sdk.Call, args editArgs) (sdk.Result, error) {
 	}
 	return sdk.Textf("Made %s in %s.", count(n, "replacement"), entry.Path).With(edited{written{entry.Path, entry.Size}, n}), nil
 }
+
+var errNoMatch = errors.New("old_text has 0 matches")
 
 var lf, crlf = []byte("\n"), []byte("\r\n")
 
@@ -94,7 +108,7 @@ func countMatches(view, old []byte, all bool) (int, error) {
 	}
 	switch {
 	case n == 0:
-		return 0, errors.New("old_text has 0 matches; read the file and copy the text exactly")
+		return 0, errNoMatch
 	case n > 1 && !all:
 		return 0, fmt.Errorf("old_text has %d matches; include more of the text around it, or set replace_all to true", n)
 	}

@@ -20,12 +20,20 @@ func TestEdit(t *testing.T) {
 		{"one stray LF stays, and so do the CRLFs", "a\r\nb\nc\r\n", "c", "C\nD", "a\r\nb\nC\r\nD\r\n"},
 		{"an LF line gets LFs", "a\r\nb\nc\r\n", "b", "B\nB", "a\r\nB\nB\nc\r\n"},
 		{"a CR in old_text is exact", "a\r\nb\n", "\r\n", "\n", "a\nb\n"},
+		{"accents composed another way", "cafe\u0301 e\u0301", "café", "tea", "tea e\u0301"},
 		{"BOM and no final newline", "\ufeffa b", "a", "c", "\ufeffc b"},
 	} {
 		h.Write("n/a.md", c.before)
 		h.Call("research_edit_file", args{"path": "a.md", "old_text": c.old, "new_text": c.new}).OK()
 		assert.Equal(t, c.after, h.Read("n/a.md"), c.name)
 	}
+}
+
+func TestANearMissIsQuoted(t *testing.T) {
+	const note = "# Title\n\nit’s\u00a0here  \nand on\nthe end"
+	assert.Equal(t, `line 3 has those words with other spacing, punctuation or case: "it’s\u00a0here  \nand on\n"`, nearMiss(note, "It's here\nand on"))
+	assert.Contains(t, nearMiss(note, "the  end"), `line 5`)
+	assert.Contains(t, nearMiss(note, "it's there"), "copy the text exactly")
 }
 
 func TestBytesOutsideAnEditNeverChange(t *testing.T) {

@@ -17,6 +17,16 @@ func trashFile(_ *sdk.Call, args pathArgs) (sdk.Result, error) {
 		With(map[string]any{"path": args.Path, "version": version.ID}), nil
 }
 
+// adviseIfMissing points to the saved versions of a note that is gone, or else to the ways to find it.
+func adviseIfMissing(err error, path string) error {
+	if wit.NotFound.Is(err) {
+		if versions, _ := notes.Versions(path); len(versions) > 0 {
+			return fmt.Errorf("%w, but research_restore_file can bring it back", err)
+		}
+	}
+	return advise(err, wit.NotFound, "look for it with research_search or research_list_dir")
+}
+
 type restoreArgs struct{ Path, Version string }
 
 func restoreFile(_ *sdk.Call, args restoreArgs) (sdk.Result, error) {

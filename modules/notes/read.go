@@ -56,7 +56,7 @@ func readFile(_ *sdk.Call, args readArgs) (sdk.Result, error) {
 	}
 	chunk, at, err := readFrom(args.Path, from, int64(limit+utf8.UTFMax))
 	if err != nil {
-		return sdk.Result{}, err
+		return sdk.Result{}, adviseIfMissing(err, args.Path)
 	}
 	wanted := chunk.Bytes
 	if args.EndLine > 0 {

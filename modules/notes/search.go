@@ -59,15 +59,13 @@ func searchNotes(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 		return sdk.Result{}, err
 	}
 	limit := min(cmp.Or(args.Limit, defaultHits), maxHits)
-	var keep func(uint64) bool
-	if args.Path != "" {
-		keep = func(id uint64) bool { return inScope(shelved.byID[id>>32].Path) }
-	}
+	keep := func(id uint64) bool { return inScope(shelved.byID[id>>32].Path) }
 	ranked := spread(shelved.index.Search(args.Query, limit*4, keep))
 	return shelved.answer(args.Query, shelved.quote(args.Query, ranked[:min(limit, len(ranked))]), inScope), nil
 }
 
-// scope returns a test for paths at or under the given one.
+// scope returns a test for paths at or under the given one. What is hidden below that is
+// left out: it is an editor's settings, a sync tool's old copies and the like.
 func scope(path string) (func(string) bool, error) {
 	var under string
 	if path != "" {
@@ -83,7 +81,8 @@ func scope(path string) (func(string) bool, error) {
 	}
 	return func(path string) bool {
 		rest, ok := strings.CutPrefix(path, under)
-		return ok && (under == "" || rest == "" || rest[0] == '/')
+		hidden := strings.HasPrefix(rest, ".") || strings.Contains(rest, "/.")
+		return ok && !hidden && (under == "" || rest == "" || rest[0] == '/')
 	}, nil
 }
 
@@ -131,6 +130,10 @@ func (l *library) quote(query string, ranked []search.Hit) []hit {
 func (l *library) answer(query string, hits []hit, inScope func(string) bool) sdk.Result {
 	var text strings.Builder
 	for i, h := range hits {
+		if text.Len() > pageChars {
+			fmt.Fprintf(&text, "[No room for %s. Narrow the query or the path.]\n", count(len(hits)-i, "weaker hit"))
+			break
+		}
 		fmt.Fprintf(&text, "%d. %s:%d", i+1, oneLine(h.Path), h.Line)
 		if h.Heading != "" {
 			fmt.Fprintf(&text, " (%s)", h.Heading)

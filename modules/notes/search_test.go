@@ -40,6 +40,26 @@ func TestAHitPointsAtItsHeadingAndLine(t *testing.T) {
 	}
 }
 
+func TestHiddenFilesAreSearchedOnlyOnRequest(t *testing.T) {
+	h := newHome(t)
+	for _, path := range []string{"a.md", "._a.md", ".obsidian/workspace.json", "sub/.stversions/a.md"} {
+		h.Write("n/"+path, "walrus")
+	}
+	assert.Equal(t, []string{"a.md"}, find(h, "walrus"))
+	assert.Equal(t, []string{".obsidian/workspace.json"}, paths(h.Call("research_search", args{"query": "walrus", "path": ".obsidian"}), "hits"))
+}
+
+func TestManyLongHitsFitASmallModel(t *testing.T) {
+	h := newHome(t)
+	for i := range maxHits {
+		h.Write(fmt.Sprintf("n/%s%d.md", strings.Repeat("long name ", 15), i), "# "+strings.Repeat("heading ", 25)+"\n"+strings.Repeat("walrus ", 50))
+	}
+	result := h.Call("research_search", args{"query": "walrus", "limit": maxHits}).OK()
+	assert.Len(t, paths(result, "hits"), maxHits)
+	assert.Less(t, len(result.Text), 14000)
+	assert.Contains(t, result.Text, "No room for")
+}
+
 func TestOutsideChangesAreRightInTheNextSearch(t *testing.T) {
 	h := newHome(t)
 	assert.Empty(t, find(h, "walrus"), "the root does not exist yet")
