@@ -268,6 +268,7 @@ var harmless = []string{
 	"1Password: shared",
 	"apiPassword: API/app password for room lookups.",
 	"citation_key: smith2020deep",
+	"password policy: 16chars+2FA",
 	"The password bug was fixed in ‹h40›, and the token leak in commit ‹h40›.",
 	"Passwords are hashed with PBKDF2-HMAC-SHA256.",
 	"Send the password to bob1984@example.com",

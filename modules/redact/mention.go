@@ -11,7 +11,7 @@ const (
 	symbols      = "!#$%&*?@^"
 	// describing words say that what follows is about a secret, and is not one.
 	describing = " id ids hash hashed digest sha checksum fingerprint commit commits public pub name file path url uri" +
-		" user username login email version ticket issue example prefix address "
+		" user username login email version ticket issue example prefix address policy length "
 )
 
 // Other languages glue these to their neighbours or inflect them, so any part of a word counts.
