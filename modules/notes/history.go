@@ -21,7 +21,7 @@ func trashFile(_ *sdk.Call, args pathArgs) (sdk.Result, error) {
 func adviseIfMissing(err error, path string) error {
 	if wit.NotFound.Is(err) {
 		if versions, _ := notes.Versions(path); len(versions) > 0 {
-			return fmt.Errorf("%w, but research_restore_file can bring it back", err)
+			return fmt.Errorf("%w; if the note was not moved, research_restore_file can bring it back", err)
 		}
 	}
 	return advise(err, wit.NotFound, "look for it with research_search or research_list_dir")
