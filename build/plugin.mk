@@ -22,4 +22,4 @@ install: package
 
 lint-js: $(NODE_TOOLS)
 	tsc -p host/shim
-	oxlint -c host/shim/.oxlintrc.json host/shim build/gateway
+	oxlint -c host/shim/.oxlintrc.json host/shim build/gateway build/bench build/retrieval
