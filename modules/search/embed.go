@@ -59,7 +59,7 @@ func (e *embedder) embed(word string, unspaced bool) embedding {
 	for i := gramLength; i <= len(e.letters); i++ {
 		e.addGram(e.letters[i-gramLength : i])
 	}
-	return embedding{stem: keyOf(stem(word)), grams: e.grams, aliases: withoutUmlauts(typed)}
+	return embedding{stem: keyOf(stem(word)), grams: e.grams, aliases: withoutAccents(typed, word)}
 }
 
 // nameAndNumber gives the two halves of such words as "postgres16" and "4pm".
@@ -72,16 +72,21 @@ func nameAndNumber(word string) []uint64 {
 	return []uint64{keyOf(stem(name)), keyOf(before + after)}
 }
 
-// withoutUmlauts gives "Buero" for "Büro", as German is typed on other keyboards.
-func withoutUmlauts(word string) []uint64 {
-	if utf8.RuneCountInString(word) == len(word) {
+// withoutAccents gives an accented word's bare spelling, which typos are made from, and
+// "Buero" for "Büro", as German is typed on other keyboards.
+func withoutAccents(typed, folded string) []uint64 {
+	if utf8.RuneCountInString(typed) == len(typed) || strings.ToLower(typed) == folded {
 		return nil
 	}
-	if word = norm.NFD.String(word); !strings.Contains(word, "\u0308") {
-		return nil
+	aliases := []uint64{asBare(keyOf(folded))}
+	if parted := norm.NFD.String(typed); strings.Contains(parted, "\u0308") {
+		aliases = append(aliases, keyOf(stem(fold(strings.ReplaceAll(parted, "\u0308", "e")))))
 	}
-	return []uint64{keyOf(stem(fold(strings.ReplaceAll(word, "\u0308", "e"))))}
+	return aliases
 }
+
+// asBare keeps bare spellings apart from stems, which share their table.
+func asBare(key uint64) uint64 { return ^key }
 
 func (e *embedder) addGram(letters []rune) {
 	cell := mix(hashSeed + mix(hashRunes(hashSeed, letters))%e.cells)

@@ -44,6 +44,9 @@ func (f *finder) find(s *segment, w *queryWord, typos []uint64) []relative {
 	}
 	for _, key := range typos {
 		f.add(s.words.find(key), typoWeight, false)
+		for _, e := range s.traits.lookUp(asBare(key)) {
+			f.add(int(e.number()), typoWeight, false)
+		}
 	}
 	f.addAlike(s, w.grams)
 	for _, r := range f.relatives {

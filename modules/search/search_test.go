@@ -64,6 +64,7 @@ func TestQueryFindsItsNoteFirst(t *testing.T) {
 
 func TestOtherSpellingsFindTheirNote(t *testing.T) {
 	for query, note := range map[string]string{
+		"Bcker": "der Bäcker", "ruenion": "la reunión", "trưng": "ở trường",
 		"wifi": "The Wi-Fi is flaky", "wi-fi": "the wifi is flaky", "todo": "my to-do list",
 		"postgres": "on postgres16 now", "march 3": "the 3rd", "pm": "dentist at 4pm",
 		"Mueller": "Frau Müller", "buero": "im Bu\u0308ro", "ネコ": "ねこのえさ", "كتاب": "کتاب",

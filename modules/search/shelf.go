@@ -29,7 +29,7 @@ type Shelf interface {
 // the caller's catalog, then a checksum.
 const (
 	contentsName = "contents"
-	format       = "search-2" // changes whenever tokens, hashes or layout do
+	format       = "search-3" // changes whenever tokens, hashes or layout do
 )
 
 func (x *Index) heading() []string { return []string{format, strconv.Itoa(x.dims)} }

@@ -2,7 +2,6 @@ package search
 
 import (
 	"slices"
-	"strings"
 	"unicode"
 )
 
@@ -11,7 +10,7 @@ import (
 // takes microseconds and no room in the index. A word with a digit has none,
 // because ticket1235 is not a typo of ticket1234.
 func typoKeys(word string) []uint64 {
-	letters := []rune(strings.ToLower(word))
+	letters := []rune(fold(word))
 	if len(letters) < 3 || len(letters) > longestWord || slices.ContainsFunc(letters, unicode.IsNumber) {
 		return nil
 	}
