@@ -26,7 +26,7 @@ func checkArguments(schema *jsonschema.Resolved, raw []byte) ([]wit.Argument, er
 	if raw = bytes.TrimSpace(raw); len(raw) == 0 || string(raw) == "null" {
 		raw = []byte("{}")
 	}
-	if !isObject(raw) {
+	if !IsObject(raw) {
 		return nil, fmt.Errorf("they must be %w", errNotObject)
 	}
 	var arguments []wit.Argument

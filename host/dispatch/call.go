@@ -128,7 +128,7 @@ func (c *call) run(ctx context.Context) (Result, audit.Outcome) {
 	switch {
 	case err != nil:
 		return c.explain(ctx, err)
-	case len(response.Data) > 0 && !isObject(response.Data):
+	case len(response.Data) > 0 && !IsObject(response.Data):
 		return c.explain(ctx, fmt.Errorf("its result's data is not %w", errNotObject))
 	case !slices.ContainsFunc(response.Text, func(text string) bool { return text != "" }):
 		return c.explain(ctx, errors.New("its result has no text"))

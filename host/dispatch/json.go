@@ -12,7 +12,8 @@ const maxDepth = 100
 
 var errNotObject = fmt.Errorf("one JSON object in UTF-8, nested no deeper than %d levels", maxDepth)
 
-func isObject(text []byte) bool {
+// IsObject reports whether text is a JSON object that is safe to hand to a parser.
+func IsObject(text []byte) bool {
 	return len(text) > 0 && text[0] == '{' && isShallow(text) && gjson.ValidBytes(text) && utf8.Valid(text)
 }
 

@@ -100,7 +100,7 @@ func (s *stdio) accept(line, tail []byte) {
 		s.refuse(id, jsonrpc.CodeInvalidRequest, dispatch.ErrTooLarge.Error())
 		return
 	}
-	message, err := jsonrpc.DecodeMessage(line)
+	message, err := decode(line)
 	if err != nil {
 		s.refuse(gjson.GetBytes(line, "id"), jsonrpc.CodeParseError, "each line must be one JSON-RPC message, nested no deeper than 1,000 levels")
 		return
@@ -115,6 +115,18 @@ func (s *stdio) accept(line, tail []byte) {
 	case s.messages <- message:
 	case <-s.closed:
 	}
+}
+
+// decode takes a well-formed tool call apart itself, because the SDK's decoder allocates 64 KiB for each message.
+func decode(line []byte) (jsonrpc.Message, error) {
+	if len(line) < 64<<10 && dispatch.IsObject(line) {
+		fields := gjson.ParseBytes(line).Map()
+		id, err := jsonrpc.MakeID(fields["id"].Value())
+		if err == nil && fields["jsonrpc"].Str == "2.0" && fields["method"].Str == "tools/call" && fields["params"].IsObject() {
+			return &jsonrpc.Request{ID: id, Method: "tools/call", Params: []byte(fields["params"].Raw)}, nil
+		}
+	}
+	return jsonrpc.DecodeMessage(line)
 }
 
 func (s *stdio) refuse(id gjson.Result, code int64, why string) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"rockpool/modules/jsonout"
 	"rockpool/modules/memory/item"
 	"rockpool/modules/memory/store"
 	"rockpool/modules/sdk"
@@ -34,9 +34,9 @@ func searchTool(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 		args.Limit = defaultHits
 	}
 	hits, err := memory().Search(call, args.Query, args.Filter, min(args.Limit, maxHits))
-	data := make([]item.JSON, len(hits))
+	data := make([]jsonout.Object, len(hits))
 	for i, hit := range hits {
-		data[i] = make(item.JSON, 0, len(hit.Text)+256).
+		data[i] = make(jsonout.Object, 0, len(hit.Text)+256).
 			Raw("score", strconv.FormatFloat(math.Ceil(hit.Score*1e4)/1e4, 'f', -1, 64)).
 			Text("id", hit.ID).Text("createdAt", hit.CreatedAt).List("tags", hit.Tags).Text("project", hit.Project).Text("text", hit.Text)
 	}
@@ -47,7 +47,7 @@ func searchTool(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 		text = results(args.Query, args.Filter, hits, preview) + "\n\nThe whole notes follow, and end with " + endOfNotes +
 			" If you do not see that, they were cut short: search for one of them by its own words, with limit 1.\n\n" + text + "\n" + endOfNotes
 	}
-	return sdk.Result{Text: []string{text}, Data: json.RawMessage(item.JSON(nil).Objects("hits", data).AppendTo(nil))}, err
+	return sdk.Result{Text: []string{text}, Data: jsonout.Object(nil).Objects("hits", data).JSON()}, err
 }
 
 func searchCommand(call *sdk.Call, args typed) (sdk.Result, error) {

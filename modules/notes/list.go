@@ -8,8 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"rockpool/modules/jsonout"
 	"rockpool/modules/sdk"
 	"rockpool/wit"
 )
@@ -35,10 +34,10 @@ func listDir(_ *sdk.Call, args listArgs) (sdk.Result, error) {
 	}
 	// The data is written by hand because encoding/json would take most of the call's time.
 	text, data := make([]byte, 0, 64*len(listing.Entries)), append(make([]byte, 0, 160*len(listing.Entries)), `{"entries":[`...)
-	var mtime []byte
+	var clock clock
 	next, truncated := args.Offset, listing.More
 	for i, entry := range listing.Entries {
-		mtime = time.UnixMilli(entry.ModifiedMs).UTC().AppendFormat(mtime[:0], time.RFC3339)
+		mtime := clock.format(entry.ModifiedMs)
 		longer := appendRow(text, entry, mtime[:len(time.DateOnly)])
 		if args.MaxEntries == 0 && i > 0 && len(longer)+i > pageChars {
 			truncated = true
@@ -73,7 +72,7 @@ func appendRow(text []byte, entry sdk.Entry, date []byte) []byte {
 
 func appendEntry(data []byte, entry sdk.Entry, mtime []byte) []byte {
 	start := len(data) + len(`{"path":"`)
-	data = gjson.AppendJSONString(append(data, `{"path":`...), entry.Path)
+	data = jsonout.AppendString(append(data, `{"path":`...), entry.Path)
 	name := data[start+bytes.LastIndexByte(data[start:], '/')+1:] // already escaped, with its closing quote
 	data = append(append(data, `,"name":"`...), name...)
 	data = append(append(data, `,"kind":"`...), kind(entry)...)
@@ -97,5 +96,3 @@ func kind(entry sdk.Entry) string {
 	}
 	return "file"
 }
-
-func timestamp(ms int64) string { return time.UnixMilli(ms).UTC().Format(time.RFC3339) }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
+	"rockpool/modules/jsonout"
 	"rockpool/modules/sdk"
 	"rockpool/wit"
 )
@@ -24,19 +25,7 @@ type readArgs struct {
 }
 
 // position is where a page starts, in the terms of readArgs.
-type position struct {
-	StartLine int `json:"start_line"`
-	Offset    int `json:"offset,omitempty"`
-}
-
-type readData struct {
-	Path      string    `json:"path"`
-	Size      int64     `json:"size"`
-	StartLine int       `json:"start_line"`
-	EndLine   int       `json:"end_line"`
-	Truncated bool      `json:"truncated"`
-	Next      *position `json:"next,omitempty"`
-}
+type position struct{ StartLine, Offset int }
 
 // bookmark is where the last page ended, so that paging does not count lines from the top each time.
 var bookmark struct {
@@ -71,30 +60,31 @@ func readFile(_ *sdk.Call, args readArgs) (sdk.Result, error) {
 		return sdk.Result{}, err
 	}
 	lineEnds := countByte(page, '\n')
-	data := readData{Path: chunk.Entry.Path, Size: chunk.Entry.Size, StartLine: from.StartLine, EndLine: from.StartLine + lineEnds}
-	next := position{from.StartLine, from.Offset + len(page)}
+	lastLine, next := from.StartLine+lineEnds, position{from.StartLine, from.Offset + len(page)}
 	if len(page) == 0 || page[len(page)-1] == '\n' {
-		data.EndLine--
-		next = position{StartLine: from.StartLine + lineEnds}
+		lastLine, next = lastLine-1, position{StartLine: lastLine}
 	}
-	text := []string{asString(page)}
-	if len(page) < len(wanted) {
-		data.Truncated, data.Next = true, &next
-		text = append(text, howToGoOn(data))
+	text, truncated := []string{asString(page)}, len(page) < len(wanted)
+	data := make(jsonout.Object, 0, 192).Text("path", chunk.Entry.Path).Int("size", chunk.Entry.Size).
+		Int("start_line", int64(from.StartLine)).Int("end_line", int64(lastLine)).Bool("truncated", truncated)
+	if truncated {
+		advice, arguments := next.howToGoOn()
+		text, data = append(text, advice), data.Object("next", arguments)
 	} else if len(page) == 0 {
 		text = append(text, "[The file is empty.]")
 	}
-	if chunk.Entry.Settled && data.Truncated {
+	if truncated && chunk.Entry.Settled {
 		bookmark.position, bookmark.stamp, bookmark.at = next, chunk.Entry.Stamp, at+int64(len(page))
 	}
-	return sdk.Result{Text: text, Data: data}, nil
+	return sdk.Result{Text: text, Data: data.JSON()}, nil
 }
 
-func howToGoOn(data readData) string {
-	if data.Next.Offset > 0 {
-		return fmt.Sprintf("[Cut inside line %d. To go on, read with start_line=%d and offset=%d.]", data.EndLine, data.Next.StartLine, data.Next.Offset)
+func (p position) howToGoOn() (advice string, arguments jsonout.Object) {
+	arguments = arguments.Int("start_line", int64(p.StartLine))
+	if p.Offset > 0 {
+		return fmt.Sprintf("[Cut inside line %d. To go on, read with start_line=%[1]d and offset=%d.]", p.StartLine, p.Offset), arguments.Int("offset", int64(p.Offset))
 	}
-	return fmt.Sprintf("[Cut after line %d. To go on, read with start_line=%d.]", data.EndLine, data.Next.StartLine)
+	return fmt.Sprintf("[Cut after line %d. To go on, read with start_line=%d.]", p.StartLine-1, p.StartLine), arguments
 }
 
 // cutPage ends a page at a line's end if it can, and never inside a character.

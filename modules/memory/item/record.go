@@ -1,15 +1,13 @@
 package item
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
-)
 
-// A person who looks for "<b>" in the store should find it.
-func init() { gjson.SetEscapeHTML(false) }
+	"rockpool/modules/jsonout"
+)
 
 // A Record is what a line of the store holds.
 type Record struct {
@@ -121,21 +119,21 @@ func WithoutRawSecrets(line string) string {
 
 // AppendRecord appends the item as a line of the store.
 func (it *Item) AppendRecord(line []byte) []byte {
-	fields := JSON(nil).Text("id", it.ID).Text("kind", it.Kind).Text("text", it.Text).Text("createdAt", it.CreatedAt).
+	fields := jsonout.Object(nil).Text("id", it.ID).Text("kind", it.Kind).Text("text", it.Text).Text("createdAt", it.CreatedAt).
 		List("tags", it.Tags).
-		Object("source", JSON(nil).Text("channel", it.Source.Channel).Text("from", it.Source.From).
+		Object("source", jsonout.Object(nil).Text("channel", it.Source.Channel).Text("from", it.Source.From).
 			Text("conversationId", it.Source.ConversationID).Text("messageId", it.Source.MessageID)).
-		Object("meta", JSON(nil).Object("redaction", it.redaction()).Text("project", it.Project))
-	return append(JSON(nil).Object("item", fields).AppendTo(line), '\n')
+		Object("meta", jsonout.Object(nil).Object("redaction", it.redaction()).Text("project", it.Project))
+	return append(jsonout.Object(nil).Object("item", fields).AppendTo(line), '\n')
 }
 
-func (it *Item) redaction() JSON {
+func (it *Item) redaction() jsonout.Object {
 	if len(it.Redacted) == 0 {
 		return nil
 	}
-	var matches []JSON
+	var matches []jsonout.Object
 	for _, match := range it.Redacted {
-		matches = append(matches, JSON(nil).Text("rule", strings.ToLower(match.Kind)).Raw("count", strconv.Itoa(match.Count)))
+		matches = append(matches, jsonout.Object(nil).Text("rule", strings.ToLower(match.Kind)).Int("count", int64(match.Count)))
 	}
-	return JSON(nil).Raw("hadSecrets", "true").Objects("matches", matches)
+	return jsonout.Object(nil).Bool("hadSecrets", true).Objects("matches", matches)
 }
