@@ -2,9 +2,12 @@ package dispatch
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/tidwall/gjson"
@@ -58,9 +61,21 @@ func checkArguments(schema *jsonschema.Resolved, raw []byte) ([]wit.Argument, er
 		return nil, err
 	}
 	if err := schema.Validate(values); err != nil {
-		return nil, errors.New(manifest.Violation(err))
+		return nil, fmt.Errorf("%s. %s", manifest.Violation(err), signature(schema.Schema()))
 	}
 	return arguments, nil
+}
+
+// signature is for a model that was shown no schema, as under OpenClaw's Tool Search.
+func signature(schema *jsonschema.Schema) string {
+	var parameters []string
+	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
+		if slices.Contains(schema.Required, name) {
+			name += " (required)"
+		}
+		parameters = append(parameters, name)
+	}
+	return "Parameters: " + cmp.Or(strings.Join(parameters, ", "), "none") + "."
 }
 
 func commandArguments(command *manifest.Command, input slash.Input) []wit.Argument {

@@ -42,6 +42,8 @@ func (h *Host) CallTool(ctx context.Context, caller Caller, name string, argumen
 			return h.unknown(name)
 		case !manifest.Holds(tool.When, c.module.Settings):
 			return fmt.Errorf("%s is switched off; the setting %s.%s turns it on", name, c.module.Name(), tool.When.Setting)
+		case tool.Agents != nil && caller.Agent == "":
+			return fmt.Errorf("%s is not available without an agent; name one with --agent", name)
 		case !c.module.Shows(*tool, caller.Agent):
 			return fmt.Errorf("%s is not available to the agent %.80q; its owner lists those that may use it in %s.%s",
 				name, caller.Agent, c.module.Name(), tool.Agents.Setting)

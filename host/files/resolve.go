@@ -95,7 +95,10 @@ func (g *Grant) locate(path string, how reach) (root string, segments []string, 
 		if path != "" {
 			return "", nil, wit.Denied.Errorf("a file grant reaches its one file, by the empty path")
 		}
-		file := realPath(g.path)
+		file, stat := g.path, new(unix.Stat_t)
+		if unix.Lstat(file, stat) != nil || is(stat, unix.S_IFLNK) { // the owner's link may lead to any folder
+			file = realPath(file)
+		}
 		return filepath.Dir(file), []string{filepath.Base(file)}, nil
 	}
 	if segments, err = split(path); err != nil {
