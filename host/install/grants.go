@@ -78,6 +78,7 @@ func (m reader) files(grant manifest.Grant) right {
 		r.details = append(r.details, fmt.Sprintf("up to %d MiB a file; the usual limit is %d MiB", mib, manifest.DefaultMaxMiB))
 	}
 	if grant.History > 0 {
+		r.powers = append(r.powers, "history") // it reaches the versions that other modules left in the folder
 		r.details = append(r.details, fmt.Sprintf("%d earlier versions of each file are kept", grant.History))
 	}
 	r.guard(grant.Access == manifest.Private, "only you can read new files")

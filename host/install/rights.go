@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"rockpool/host/catalog"
@@ -81,10 +82,26 @@ func (m reader) rights() []right { return slices.Concat(m.entryPoints(), m.asked
 func (m reader) asked() []right {
 	rights := slices.Concat(m.grants(), m.limits())
 	if replaces := m.Manifest.Replaces; replaces != nil {
-		text := "take the place and the settings of the OpenClaw plugin " + replaces.Plugin + ", if you run `rockpool migrate`"
-		rights = append(rights, right{name: "replaces", subject: text, text: text})
+		rights = append(rights, m.succession(replaces))
 	}
 	return rights
+}
+
+// succession is what migrate would do on the module's word: write these defaults into the
+// config, and leave the new tools to whoever has the old ones that they name.
+func (m reader) succession(replaces *manifest.Replaces) right {
+	r := right{
+		name: "replaces", subject: asJSON(replaces.Plugin, replaces.NewTools),
+		text: "take the place and the settings of the OpenClaw plugin " + replaces.Plugin + ", if you run `rockpool migrate`",
+	}
+	for _, name := range slices.Sorted(maps.Keys(replaces.Defaults)) {
+		r.powers = append(r.powers, asJSON(name, replaces.Defaults[name]))
+		r.details = append(r.details, fmt.Sprintf("which may set %s.%s to %s", m.Name(), name, word(fmt.Sprint(replaces.Defaults[name]))))
+	}
+	for _, name := range slices.Sorted(maps.Keys(replaces.NewTools)) {
+		r.smallPrint = append(r.smallPrint, name+" goes to agents that have: "+cmp.Or(words(replaces.NewTools[name]), "nothing"))
+	}
+	return r
 }
 
 // origin names the setting behind a value, and the default if the owner has set another.
@@ -117,9 +134,12 @@ func (m reader) restrict(r *right, what string, list *manifest.Value[[]string]) 
 	if list == nil {
 		return
 	}
-	r.only = append([]string{}, list.Get(m.defaults)...)
-	if list.Setting != "" {
-		r.guards = append(r.guards, "only "+list.Setting)
+	r.only = []string{}
+	for _, item := range list.Get(m.defaults) {
+		r.only = append(r.only, "item "+item)
+	}
+	if list.Setting != "" { // whatever its default, the owner may have filled it for another purpose
+		r.only, r.guards = append(r.only, "setting "+list.Setting), append(r.guards, "only "+list.Setting)
 	}
 	r.details = append(r.details, what+": "+cmp.Or(words(list.Get(m.Settings)), "none")+m.origin(list.Setting))
 }
@@ -165,7 +185,7 @@ func (m reader) limits() []right {
 		text: fmt.Sprintf("take %s for a call%s; the usual limit is %s", timeout, m.origin(limits.TimeoutMs.Setting), manifest.DefaultTimeout),
 	}
 	if setting := limits.TimeoutMs.Setting; setting != "" {
-		clock.guards = []string{setting}
+		clock.powers, clock.guards = []string{setting}, []string{setting}
 	}
 	mib := limits.Memory() >> 20
 	return []right{clock, {
