@@ -37,6 +37,7 @@ type Change struct {
 func New(c *catalog.Catalog, config toolpolicy.Config) *Plan {
 	p := &Plan{before: config, after: config, sessions: config.Sessions()}
 	var retired []string
+	takesOver := false
 	for _, m := range c.Modules {
 		if m.Manifest.Replaces == nil {
 			continue
@@ -51,13 +52,14 @@ func New(c *catalog.Catalog, config toolpolicy.Config) *Plan {
 		s.closeGaps()
 		s.carryLists() // the new denies too, or a second run would
 		if s.running {
+			takesOver = true
 			s.findLosses()
 		}
 		if s.installed || config.Get(toolpolicy.Entry(s.old)) != nil {
 			retired = append(retired, s.old)
 		}
 	}
-	if len(p.Changes) > 0 {
+	if takesOver || len(p.Changes) > 0 {
 		p.enableRockpool()
 	}
 	for _, old := range retired {

@@ -167,6 +167,10 @@ func TestSettings(t *testing.T) {
 			`"entries":{"openclaw-memory-docs":{"config":{"redactSecrets":false}},"rockpool":{"config":{"memory":{"redactSecrets":"__OPENCLAW_REDACTED__"}}}}`,
 			memory, []string{"openclaw-memory-docs.enabled: false"}, "Rockpool keeps its own, which",
 		},
+		"switching again after going back": {
+			`"entries":{"research-notes":{"enabled":true},"rockpool":{"enabled":false,"config":{"notes":{"enabled":true}}}}`, notes,
+			[]string{"rockpool.enabled: true (was false)", "research-notes.enabled: false (was true)"}, "",
+		},
 		"the module is off": {`"entries":{"rockpool":{"config":{"notes":{"enabled":false}}}}`, notes, nil, "research-notes stays on"},
 	} {
 		p := plan(t, openClaw(t, `"plugins":{`+c.plugins+`}`, strings.Fields(c.installed)...))
