@@ -83,7 +83,7 @@ func (m *Module) Code() (wasm []byte, digest string, err error) {
 	return wasm, digest, nil
 }
 
-// sameJSON overlooks the indentation that a pin gives its manifest.
+// sameJSON overlooks white space, which a pin does not keep.
 func sameJSON(a, b []byte) bool {
 	var compactA, compactB bytes.Buffer
 	return bytes.Equal(a, b) ||

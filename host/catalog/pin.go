@@ -16,11 +16,7 @@ import (
 	"rockpool/host/manifest"
 )
 
-const (
-	pinSuffix = ".json"
-	// maxPin leaves room for the largest manifest, indented.
-	maxPin = 32 << 20
-)
+const pinSuffix = ".json"
 
 // IsDigest reports whether text is a SHA-256 in lower-case hex.
 func IsDigest(text string) bool {
@@ -85,7 +81,7 @@ func (s Store) Pin(name string) (*Pin, error) {
 }
 
 func readPin(path string) (*Pin, error) {
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxPin) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fs.ErrInvalid
 	}
 	text, err := config.ReadText(path)

@@ -152,6 +152,13 @@ func TestDamageStopsOnlyItsOwnModule(t *testing.T) {
 	o.works()
 }
 
+func TestThePinOfALargeDeepManifestLoads(t *testing.T) {
+	o := newOwner(t)
+	examples := strings.Repeat("[", 20) + strings.Repeat("0,", 200_000) + "0" + strings.Repeat("]", 20)
+	o.add(o.file(edited(t, journal(t), `"required":`, `"examples":`+examples+`,"required":`), ""))
+	o.works()
+}
+
 func TestRemoveLeavesDataAndExcusesItsSettings(t *testing.T) {
 	o := newOwner(t)
 	o.Configure(object{"journal": object{"folder": "~/log"}})

@@ -27,9 +27,8 @@ func (p *Plan) Apply(ctx context.Context) error {
 		return err
 	}
 	var pin bytes.Buffer
-	encoder := json.NewEncoder(&pin)
+	encoder := json.NewEncoder(&pin) // indented, a deep manifest would outgrow what the catalog reads
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
 	if err := encoder.Encode(p.Pin); err != nil {
 		return err
 	}
