@@ -55,8 +55,9 @@ func (t Test) Run(ctx context.Context) error {
 			ts.Check(ctx.Err())
 			settings, err := scratchConfig(m.Manifest, ts.Getenv("WORK"))
 			ts.Check(err)
-			ts.Setenv(config.EnvJSON, settings)
-			err = ts.Exec(t.Executable, append([]string{subcommand, "--module", t.Wasm}, args...)...)
+			file := filepath.Join(scratchState(ts.Getenv("WORK")), "config.json")
+			ts.Check(os.WriteFile(file, settings, 0o600))
+			err = ts.Exec(t.Executable, append([]string{subcommand, "--module", t.Wasm, "--config", file}, args...)...)
 			if err != nil && !wantFailure {
 				ts.Fatalf("the call failed")
 			} else if err == nil && wantFailure {
@@ -75,23 +76,25 @@ func (t Test) Run(ctx context.Context) error {
 	return report.close()
 }
 
+func scratchState(home string) string { return filepath.Join(home, ".openclaw", "rockpool") }
+
 // scratchHome lets the scripts share compiled code, and nothing else.
 func scratchHome(env *testscript.Env, compiled string) error {
 	env.Setenv("HOME", env.WorkDir)
-	state := filepath.Join(env.WorkDir, ".openclaw", "rockpool")
+	state := scratchState(env.WorkDir)
 	return errors.Join(os.MkdirAll(state, 0o700), os.Symlink(compiled, filepath.Join(state, "compiled")))
 }
 
 // scratchConfig is the script's config.json, plus each default path that lies in the scratch home.
 // A module run alone gets only stand-ins for paths that its config does not name.
-func scratchConfig(m *manifest.Manifest, work string) (string, error) {
+func scratchConfig(m *manifest.Manifest, work string) ([]byte, error) {
 	var sections map[string]map[string]any
 	text, err := config.ReadText(filepath.Join(work, "config.json"))
 	if err == nil {
 		err = json.Unmarshal(text, &sections)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("config.json: %w", err)
+		return nil, fmt.Errorf("config.json: %w", err)
 	}
 	section := sections[m.Name]
 	if section == nil {
@@ -106,6 +109,5 @@ func scratchConfig(m *manifest.Manifest, work string) (string, error) {
 			section[name] = path
 		}
 	}
-	text, err = json.Marshal(map[string]any{m.Name: section})
-	return string(text), err
+	return json.Marshal(map[string]any{m.Name: section})
 }

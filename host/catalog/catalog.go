@@ -49,6 +49,9 @@ func LoadAlone(cfg *config.Config, executable, path string) (*Catalog, error) {
 	c := Find(cfg, executable)
 	installed := c.Module(m.Name())
 	m.Trial = installed == nil || installed.Digest() != m.Digest()
+	if m.Trial && cfg.File == "" { // else it would get the gateway's folders by borrowing a module's name
+		delete(cfg.Sections, m.Name())
+	}
 	known := append(c.names(), m.Name())
 	c.Modules, c.Broken = []*Module{m}, map[string]error{}
 	return c, c.configure(known)

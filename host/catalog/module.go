@@ -23,7 +23,7 @@ type Module struct {
 	// Configured are the settings that the owner wrote, as against defaults.
 	Configured map[string]bool
 	// Trial marks a module that is run alone and that nobody has agreed to. It
-	// gets real folders and programs only where the config names them.
+	// gets real folders and programs only where a config file names them.
 	Trial bool
 	// Pin is nil unless the owner added the module.
 	Pin *Pin

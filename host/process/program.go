@@ -46,7 +46,7 @@ func (g *Grant) prefix() []string {
 func (g *Grant) Locate() (string, error) {
 	setting, program := g.setting(g.rules.Program), g.expandHome(g.Program())
 	if g.module.Trial && !g.module.Configured[g.rules.Program.Setting] {
-		return "", wit.Denied.Errorf("a module that is not installed runs a program only if the config names it; set %s", setting)
+		return "", wit.Denied.Errorf("a module that is not installed runs a program only if a --config file names it; set %s", setting)
 	}
 	if strings.Contains(program, "/") && !filepath.IsAbs(program) {
 		return "", wit.Invalid.Errorf("the setting %s must be a name on PATH or an absolute path", setting)

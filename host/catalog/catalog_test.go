@@ -1,0 +1,32 @@
+package catalog
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"rockpool/host/config"
+	"rockpool/host/manifest"
+	"rockpool/host/wasmfile"
+)
+
+const notes = `{"name":"notes","version":"1","contract":"1.0.0",
+	"settings":{"root":{"type":"string","format":"path","default":"~/notes"}},
+	"tools":[{"name":"t","description":"d","inputSchema":{"type":"object"}}]}`
+
+func TestAModuleThatIsNotInstalledTakesSettingsOnlyFromAFile(t *testing.T) {
+	home := t.TempDir()
+	path := filepath.Join(home, "stranger.wasm")
+	require.NoError(t, os.WriteFile(path, wasmfile.Stamp([]byte("\x00asm\x01\x00\x00\x00"), []byte(notes)), 0o600))
+	for file, root := range map[string]string{"": "notes", "/config.json": "private"} {
+		cfg := &config.Config{File: file, Home: home, OpenClawDir: home}
+		require.NoError(t, cfg.Parse([]byte(`{"notes":{"root":"~/private"}}`)))
+		c, err := LoadAlone(cfg, filepath.Join(home, "rockpool"), path)
+		require.NoError(t, err)
+		assert.Equal(t, manifest.Settings{"root": filepath.Join(home, root)}, c.Modules[0].Settings)
+		assert.Equal(t, file != "", c.Modules[0].Configured["root"])
+	}
+}
