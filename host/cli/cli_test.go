@@ -82,9 +82,9 @@ func TestArgumentsAreCheckedAgainstTheSchema(t *testing.T) {
 	h.Write("research/notes/a.md", "one\ntwo\n")
 	for arguments, says := range map[string]string{
 		`{}`:                               `missing properties: ["path"]`,
-		`{"path":5}`:                       `path: type`,
-		`{"path":"a.md","start_line":"2"}`: `start_line: type`,
-		`{"path":"a.md","start_line":0}`:   `start_line: minimum`,
+		`{"path":5}`:                       `path: must be of type "string"`,
+		`{"path":"a.md","start_line":"2"}`: `start_line: must be of type "integer"`,
+		`{"path":"a.md","start_line":0}`:   `start_line: must be at least 1.`,
 		`{"path":"a.md","Path":"b.md"}`:    `additional properties ["Path"]`,
 		`{"path":"a.md","path":"b.md"}`:    `"path" is given twice`,
 	} {

@@ -66,12 +66,8 @@ func (c *Config) Parse(data []byte) error {
 		return errors.New("it is not UTF-8 text; save it as UTF-8")
 	}
 	if len(bytes.TrimSpace(data)) > 0 {
-		err := json.Unmarshal(data, &c.Sections)
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
-			return fmt.Errorf("line %d is not valid JSON (no comments, curly quotes or trailing commas): %w", line, err)
-		} else if err != nil {
-			return errors.New("it must be a JSON object")
+		if err := json.Unmarshal(data, &c.Sections); err != nil {
+			return ExplainJSON(data, err)
 		}
 		if key := repeatedKey(gjson.ParseBytes(data), 2); key != "" {
 			return fmt.Errorf("%.80q is given twice; merge the two", key)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"rockpool/host/wasmfile"
+	"rockpool/host/config"
 	"rockpool/wit"
 )
 
@@ -74,7 +74,7 @@ func Parse(data []byte) (*Manifest, error) {
 	var m Manifest
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	err := decoder.Decode(&m)
+	err := config.ExplainJSON(data, decoder.Decode(&m))
 	// A later contract may bring new fields, and then its version is the cause to name.
 	if m.Contract != "" || err == nil {
 		if err := checkContract(m.Contract); err != nil {
@@ -88,15 +88,6 @@ func Parse(data []byte) (*Manifest, error) {
 		return nil, fmt.Errorf("invalid manifest: %w", err)
 	}
 	return &m, nil
-}
-
-// FromWasm reads and checks the manifest inside a module.
-func FromWasm(wasm []byte) (*Manifest, error) {
-	data, err := wasmfile.Manifest(bytes.NewReader(wasm), int64(len(wasm)))
-	if err != nil {
-		return nil, err
-	}
-	return Parse(data)
 }
 
 func checkContract(version string) error {

@@ -36,11 +36,43 @@ func TestMistakesAreNamed(t *testing.T) {
 		{`64`, `5000`, "memoryMiB"},
 		{`"object"`, `"array"`, "inputSchema"},
 		{`"object"`, `"object","not":{"$ref":"#"},"not":{}`, "without $ref"},
+		{`64}`, `64,}`, "line 4 is not valid JSON"},
+		{`64`, `"64"`, `"memoryMiB" has a JSON string where a whole number belongs`},
+		{`["read"]`, `"read"`, `"verbs" has a JSON string where an array belongs`},
+		{`"format":"path"`, `"format":1`, `"format" has a JSON number where a string belongs`},
+		{`"verbs"`, `"when":"yes","verbs"`, `"when" has a JSON string where true or false belongs`},
+		{`"verbs"`, `"subcommands":{"a":{"refuse":1}},"verbs"`, `"refuse" has a JSON number where a string belongs`},
 		{`"f":"text"`, `"text":"text"`, "not be named"},
 		{`"commands":[`, `"commands":[{"name":"a_b","description":"d"},`, "listed once"},
 	} {
 		_, err := Parse([]byte(strings.Replace(valid, c.old, c.new, 1)))
 		assert.ErrorContains(t, err, c.want, c.new)
+	}
+}
+
+func TestAViolationSaysWhatIsWanted(t *testing.T) {
+	for _, c := range []struct{ schema, value, want string }{
+		{`"type":"integer"`, `null`, `must be of type "integer"`},
+		{`"type":["integer","null"]`, `", want x"`, `must be of type "integer, null"`},
+		{`"enum":["a","b"]`, `"c"`, "must be one of [a b]"},
+		{`"const":"a"`, `"c"`, "must be a"},
+		{`"multipleOf":5`, `7`, "must be a multiple of 5"},
+		{`"minimum":1`, `0`, "must be at least 1"},
+		{`"maximum":1000000000`, `2e9`, "must be at most 1000000000"},
+		{`"exclusiveMinimum":0.5`, `0`, "must be more than 0.5"},
+		{`"exclusiveMaximum":10`, `10`, "must be less than 10"},
+		{`"minLength":1`, `""`, "must have 1 or more characters"},
+		{`"maxLength":2`, `"more than 3"`, "must have 2 or fewer characters"},
+		{`"pattern":"^a"`, `"b"`, `must match "^a"`},
+		{`"minItems":1`, `[]`, "must have 1 or more items"},
+		{`"maxItems":1`, `[1,2]`, "must have 1 or fewer items"},
+		{`"required":["a"]`, `{}`, `required: missing properties: ["a"]`},
+	} {
+		schema, err := Tool{InputSchema: []byte(`{"properties":{"v":{` + c.schema + `}}}`)}.Schema()
+		require.NoError(t, err)
+		var value any
+		require.NoError(t, json.Unmarshal([]byte(`{"v":`+c.value+`}`), &value))
+		assert.Equal(t, "v: "+c.want, Violation(schema.Validate(value)))
 	}
 }
 

@@ -3,9 +3,10 @@ package manifest
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"rockpool/host/config"
 )
 
 // CheckSchemas resolves every schema. Loading leaves that until a tool is first
@@ -13,7 +14,7 @@ import (
 func (m *Manifest) CheckSchemas() error {
 	for name, schema := range m.Settings {
 		if _, err := schema.Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true}); err != nil {
-			return fmt.Errorf("setting %s: %w", name, err)
+			return fmt.Errorf("setting %s: %s", name, Violation(err))
 		}
 	}
 	for _, tool := range append(m.serverTools(), m.Tools...) {
@@ -28,32 +29,11 @@ func (m *Manifest) CheckSchemas() error {
 func (t Tool) Schema() (*jsonschema.Resolved, error) {
 	var schema jsonschema.Schema
 	if err := json.Unmarshal(t.InputSchema, &schema); err != nil {
-		return nil, fmt.Errorf("the schema of %s is invalid: %w", t.Name, err)
+		return nil, fmt.Errorf("the schema of %s is invalid: %w", t.Name, config.ExplainJSON(t.InputSchema, err))
 	}
 	resolved, err := schema.Resolve(nil)
 	if err != nil {
 		return nil, fmt.Errorf("the schema of %s is invalid: %w", t.Name, err)
 	}
 	return resolved, nil
-}
-
-// Violation shortens a schema error to its cause. The library prefixes each
-// step of its descent and quotes the value, however long.
-func Violation(err error) string {
-	text := strings.TrimPrefix(err.Error(), "validating root: ")
-	where := ""
-	for strings.HasPrefix(text, "validating ") {
-		step, rest, ok := strings.Cut(text, ": ")
-		if !ok {
-			break
-		}
-		where, text = strings.TrimPrefix(step, "validating "), rest
-	}
-	if len(text) > 300 {
-		text = strings.ToValidUTF8(text[:150]+"…"+text[len(text)-150:], "")
-	}
-	if where = strings.TrimPrefix(strings.ReplaceAll(where, "/properties/", "/"), "/"); where != "" {
-		return where + ": " + text
-	}
-	return text
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"rockpool/host/config"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 // screen refuses, before anything is decoded or compiled, a manifest that could exhaust the host.
 func screen(data []byte) error {
 	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
-		return err
+		return config.ExplainJSON(data, err)
 	}
 	return new(screener).walk(gjson.ParseBytes(data), 0)
 }
