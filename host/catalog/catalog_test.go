@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"testing"
@@ -28,5 +29,20 @@ func TestAModuleThatIsNotInstalledTakesSettingsOnlyFromAFile(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, manifest.Settings{"root": filepath.Join(home, root)}, c.Modules[0].Settings)
 		assert.Equal(t, file != "", c.Modules[0].Configured["root"])
+	}
+}
+
+func TestAPathThatWouldNotBeExpandedIsRefused(t *testing.T) {
+	m, err := New("", []byte(notes))
+	require.NoError(t, err)
+	configure := func(root string) error {
+		section, _ := json.Marshal(map[string]string{"root": root})
+		return m.Configure(&config.Config{Sections: map[string]json.RawMessage{"notes": section}})
+	}
+	for _, root := range []string{"$OTHER/x", "${OTHER}", "~bob/x", `~\x`, `C:\x`, "c:/x", `\\nas\x`, "%USERPROFILE%/x", "{state}/x"} {
+		assert.Regexp(t, `notes\.root: ".+" is not expanded`, configure(root))
+	}
+	for _, root := range []string{"~", "{openclaw}/x", "notes", "./$OTHER", "/mnt/c/~bob", "a:b"} {
+		assert.NoError(t, configure(root))
 	}
 }

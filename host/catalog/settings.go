@@ -61,8 +61,12 @@ func (m *Module) set(name string, value any) error {
 	if err != nil {
 		return fmt.Errorf("%s: %s", key, manifest.Violation(err))
 	}
-	if path, _ := value.(string); schema.Format == manifest.PathFormat && strings.TrimSpace(path) == "" {
-		return fmt.Errorf("%s is empty; give a path or leave it out", key)
+	if path, _ := value.(string); schema.Format == manifest.PathFormat {
+		if strings.TrimSpace(path) == "" {
+			return fmt.Errorf("%s is empty; give a path or leave it out", key)
+		} else if err := config.CheckPath(path); err != nil {
+			return fmt.Errorf("%s: %w", key, err)
+		}
 	}
 	m.Settings[name], m.Configured[name] = value, true
 	return nil

@@ -77,6 +77,9 @@ func (c *Config) Parse(data []byte) error {
 	if raw, ok := c.Sections["stateDir"]; ok && json.Unmarshal(raw, &stateDir) != nil {
 		return errors.New("stateDir must be a string")
 	}
+	if err := CheckPath(stateDir); err != nil {
+		return fmt.Errorf("stateDir: %w", err)
+	}
 	delete(c.Sections, "stateDir")
 	c.StateDir = c.Expand(cmp.Or(stateDir, "{openclaw}/rockpool"))
 	return nil

@@ -33,6 +33,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"{\n\"notes\": {},\n}":              "line 3",
 		"{\n“notes”: {}}":                   "line 2",
 		`[]`:                                "must be a JSON object",
+		`{"stateDir":"$STATE/r"}`:           `stateDir: "$STATE" is not expanded`,
 		`{"stateDir":1}`:                    "must be a string",
 		"{\"stateDir\":\"caf\xe9\"}":        "not UTF-8",
 		"{\x00}\x00":                        "not UTF-8",
@@ -63,5 +64,6 @@ func TestHomeAsPeopleSpellIt(t *testing.T) {
 	c := Config{Home: "/home/a"}
 	for _, path := range []string{"~/n", " ~/n", "～/n", "$HOME/n", "${HOME}/n"} {
 		assert.Equal(t, "/home/a/n", c.Expand(path), path)
+		assert.NoError(t, CheckPath(path))
 	}
 }

@@ -1,18 +1,43 @@
 package config
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 )
+
+const openClawStart = "{openclaw}"
+
+var (
+	homeSpellings = []string{"~", "～", "$HOME", "${HOME}"}
+	// otherStart matches a variable, another user's home, and a Windows drive or share.
+	otherStart = regexp.MustCompile(`^([~～$%{\\]|[A-Za-z]:(\\|$))`)
+)
+
+func cutStart(path string) (first, rest string) {
+	first, rest, _ = strings.Cut(path, "/")
+	return strings.TrimSpace(first), rest
+}
+
+// CheckPath refuses a path that its writer meant to be expanded, and that Expand would take for
+// a new folder in the working directory.
+func CheckPath(path string) error {
+	if first, _ := cutStart(path); otherStart.MatchString(first) && first != openClawStart && !slices.Contains(homeSpellings, first) {
+		return fmt.Errorf("%.80q is not expanded; start the path with /, ~/ or %s/", first, openClawStart)
+	}
+	return nil
+}
 
 // Expand makes a path absolute. It may start with "~" or "{openclaw}", which is
 // OpenClaw's state directory. A relative path starts at the working directory.
 func (c *Config) Expand(path string) string {
-	switch first, rest, _ := strings.Cut(path, "/"); strings.TrimSpace(first) {
-	case "~", "～", "$HOME", "${HOME}": // else each would name a new folder in the working directory
+	switch first, rest := cutStart(path); {
+	case slices.Contains(homeSpellings, first):
 		path = filepath.Join(c.Home, rest)
-	case "{openclaw}":
+	case first == openClawStart:
 		path = filepath.Join(c.OpenClawDir, rest)
 	}
 	if absolute, err := filepath.Abs(path); err == nil {
