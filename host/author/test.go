@@ -100,12 +100,11 @@ func scratchConfig(m *manifest.Manifest, work string) ([]byte, error) {
 	if section == nil {
 		section = map[string]any{}
 	}
-	for name, schema := range m.Settings {
-		var path string
-		_ = json.Unmarshal(schema.Default, &path)
+	for name, value := range m.Defaults() {
+		path, _ := value.(string)
 		first, rest, _ := strings.Cut(path, "/")
 		inHome := (first == "~" || first == "{openclaw}") && (rest == "" || filepath.IsLocal(rest))
-		if _, given := section[name]; !given && inHome && schema.Format == manifest.PathFormat {
+		if _, given := section[name]; !given && inHome && m.Settings[name].Format == manifest.PathFormat {
 			section[name] = path
 		}
 	}

@@ -17,17 +17,13 @@ func (m *Module) Configure(cfg *config.Config) error {
 	if raw, ok := cfg.Sections[m.Name()]; ok && json.Unmarshal(raw, &given) != nil {
 		return fmt.Errorf("config: %s must be an object", m.Name())
 	}
-	m.Enabled, m.Settings, m.Configured = true, manifest.Settings{}, map[string]bool{}
+	m.Enabled, m.Settings, m.Configured = true, m.Manifest.Defaults(), map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if err := m.set(name, given[name]); err != nil && !m.leftOver(cfg, name) {
 			return fmt.Errorf("config: %w", err)
 		}
 	}
 	for name, schema := range m.Manifest.Settings {
-		var value any
-		if !m.Configured[name] && json.Unmarshal(schema.Default, &value) == nil {
-			m.Settings[name] = value
-		}
 		if path, _ := m.Settings[name].(string); path != "" && schema.Format == manifest.PathFormat {
 			m.Settings[name] = cfg.Expand(path)
 		}

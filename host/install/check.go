@@ -41,7 +41,7 @@ func rawManifest(wasm []byte) ([]byte, error) {
 
 // checkDefaultPaths refuses a path that would lead elsewhere in a host with another working folder.
 func checkDefaultPaths(m *catalog.Module) error {
-	for name, value := range defaultsOf(m) {
+	for name, value := range m.Manifest.Defaults() {
 		path, _ := value.(string)
 		first, rest, _ := strings.Cut(path, "/")
 		underKnown := (first == "~" || first == "{openclaw}") && filepath.IsLocal("./"+rest)

@@ -2,7 +2,6 @@ package install
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -61,19 +60,7 @@ type reader struct {
 }
 
 func read(installed *catalog.Catalog, m *catalog.Module) reader {
-	return reader{m, installed, defaultsOf(m)}
-}
-
-// defaultsOf gives the settings' defaults as the manifest spells them.
-func defaultsOf(m *catalog.Module) manifest.Settings {
-	defaults := manifest.Settings{}
-	for name, schema := range m.Manifest.Settings {
-		var value any
-		if json.Unmarshal(schema.Default, &value) == nil {
-			defaults[name] = value
-		}
-	}
-	return defaults
+	return reader{m, installed, m.Manifest.Defaults()}
 }
 
 func (m reader) rights() []right { return slices.Concat(m.entryPoints(), m.asked()) }

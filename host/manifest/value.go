@@ -8,6 +8,18 @@ import (
 // Settings are a module's settings, checked, with defaults filled in and paths expanded.
 type Settings map[string]any
 
+// Defaults are the settings' defaults as the manifest spells them, with no path expanded.
+func (m *Manifest) Defaults() Settings {
+	defaults := Settings{}
+	for name, schema := range m.Settings {
+		var value any
+		if json.Unmarshal(schema.Default, &value) == nil {
+			defaults[name] = value
+		}
+	}
+	return defaults
+}
+
 // Value is a manifest field that is written out, or taken from a setting as "$name".
 type Value[T any] struct {
 	Setting string
