@@ -110,6 +110,8 @@ func (g Grant) checkFiles(m *Manifest) error {
 		return errors.New("a cache takes no verbs, and every other grant needs some")
 	case (g.Kind == TypedFolder) != (len(g.Commands) > 0):
 		return errors.New("a typed folder needs commands, and no other grant takes them")
+	case g.Kind == File && g.Extensions != nil: // the owner would be shown a limit that nothing enforces
+		return errors.New("a file grant takes no extensions: its path names the file")
 	case g.MaxMiB < 0 || g.MaxMiB > maxMaxMiB:
 		return fmt.Errorf("maxMiB must be from 1 to %d", maxMaxMiB)
 	case g.Access != "" && g.Access != Private && g.Access != Public:

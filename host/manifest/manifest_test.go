@@ -31,6 +31,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{`"$root"`, `"$other"`, "must name a setting"},
 		{`["read"]`, `["remove"]`, `verb "remove"`},
 		{`"folder"`, `"network"`, "unknown kind"},
+		{`"folder"`, `"file","extensions":[".md"]`, "takes no extensions"},
 		{`"folder"`, `"cache"`, "takes no path"},
 		{`"folder","path":"$root"`, `"typed-folder"`, "needs commands"},
 		{`64`, `5000`, "memoryMiB"},

@@ -17,9 +17,9 @@ import (
 func (g *Grant) Describe() []string {
 	program := g.expandHome(g.Program())
 	if path, err := exec.LookPath(program); err == nil {
-		program = path
+		program = quoteAll(path)
 	} else {
-		program += " (not found now)"
+		program = quoteAll(program) + " (not found now)"
 	}
 	lines := []string{
 		fmt.Sprintf("Run the program %s with all your rights, outside the sandbox, only in these ways:", program),
@@ -27,21 +27,21 @@ func (g *Grant) Describe() []string {
 	start := append([]string{g.name()}, g.prefix()...)
 	for _, name := range slices.Sorted(maps.Keys(g.rules.Subcommands)) {
 		rules := g.rules.Subcommands[name]
-		lines = append(lines, quoteAll(slices.Concat(start, strings.Fields(name), rules.Always))+g.describeValues(rules))
+		lines = append(lines, quoteAll(slices.Concat(start, strings.Fields(name), rules.Always)...)+g.describeValues(rules))
 	}
 	if server := g.rules.Server; server != nil {
-		lines = append(lines, fmt.Sprintf("%s, kept running until idle for %.0f minutes", quoteAll(slices.Concat(start, server.Args)), g.idleAfter.Minutes()))
+		lines = append(lines, fmt.Sprintf("%s, kept running until idle for %.0f minutes", quoteAll(slices.Concat(start, server.Args)...), g.idleAfter.Minutes()))
 		for _, tool := range slices.Sorted(maps.Keys(server.Tools)) {
-			lines = append(lines, fmt.Sprintf("its tool %s, with %s", quoteAll([]string{tool}), describeSchema(server.Tools[tool])))
+			lines = append(lines, fmt.Sprintf("its tool %s, with %s", quoteAll(tool), describeSchema(server.Tools[tool])))
 		}
 	}
 	lines = append(lines, fmt.Sprintf("working in %s or a folder under it, with at most %d MiB of output",
-		g.rules.Path.Get(g.module.Settings), g.maxOutput()>>20))
+		quoteAll(g.rules.Path.Get(g.module.Settings)), g.maxOutput()>>20))
 	if len(g.rules.PassEnv) > 0 {
 		lines = append(lines, "seeing your environment variables "+strings.Join(g.rules.PassEnv, ", "))
 	}
 	if len(g.rules.Env) > 0 {
-		lines = append(lines, "and the fixed variables "+quoteAll(environ(g.rules.Env)))
+		lines = append(lines, "and the fixed variables "+quoteAll(environ(g.rules.Env)...))
 	}
 	return lines
 }
@@ -91,11 +91,11 @@ func describeSchema(schema json.RawMessage) string {
 	case len(object.Properties) == 0:
 		return "no arguments"
 	}
-	return "the arguments " + quoteAll(slices.Sorted(maps.Keys(object.Properties)))
+	return "the arguments " + quoteAll(slices.Sorted(maps.Keys(object.Properties))...)
 }
 
 // quoteAll joins words so that none can hide its end or steer a terminal.
-func quoteAll(words []string) string {
+func quoteAll(words ...string) string {
 	quoted := slices.Clone(words)
 	for i, word := range words {
 		if word == "" || strings.Contains(word, " ") || strconv.Quote(word) != `"`+word+`"` {

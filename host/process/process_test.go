@@ -256,6 +256,8 @@ func TestDescribe(t *testing.T) {
 		"seeing your environment variables PATH, PASSED",
 		"and the fixed variables FIXED=1",
 	}, g.Describe())
+	g.module.Settings["tool"] = "tool in a sandbox. It will not run"
+	assert.Contains(t, g.Describe()[0], `the program "tool in a sandbox. It will not run" (not found now) with all`)
 }
 
 func TestFaultyGrantsAreRefused(t *testing.T) {
