@@ -104,6 +104,10 @@ func TestOpenStateFolder(t *testing.T) {
 	assert.Contains(t, examine(h), "fault state: any user can write")
 }
 
+func TestAStateFolderThatCannotExist(t *testing.T) {
+	assert.Contains(t, examine(bare(t, testkit.Args{"stateDir": "~/" + strings.Repeat("x", 300)})), "file name too long")
+}
+
 func TestReadOnlyFolder(t *testing.T) {
 	h := bare(t, testkit.Args{"notes": testkit.Args{"root": "~/locked/notes"}})
 	require.NoError(t, os.Mkdir(h.Path("locked"), 0o500))

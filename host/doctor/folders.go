@@ -2,9 +2,7 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -60,7 +58,7 @@ func (d doctor) checkState(cfg *config.Config) bool {
 		d.fault("state", problem.Error(), "mend that, or set stateDir to a folder that this user owns")
 		return false
 	}
-	if info, err := os.Stat(cfg.StateDir); !errors.Is(err, fs.ErrNotExist) && info.Mode().Perm()&0o002 != 0 {
+	if info, err := os.Stat(cfg.StateDir); err == nil && info.Mode().Perm()&0o002 != 0 {
 		d.fault("state", "any user can write to "+cfg.StateDir+", whose content decides what Rockpool runs", "chmod 700 "+shellQuote(cfg.StateDir))
 		return false
 	}
