@@ -10,6 +10,7 @@ sources   = $(shell find $(1) -type f ! -name '*_test.go' ! -path '*/testdata/*'
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI   := build/.tools/bin/golangci-lint
 NODE_TOOLS := node-tools
+FOR_WASM   := GOOS=wasip1 GOARCH=wasm
 
 .PHONY: build demo test lint bench soak clean node-tools
 .DELETE_ON_ERROR:
@@ -38,12 +39,13 @@ test: build
 	@sh build/registry-tools.sh
 	go test -count=1 -p 1 -timeout 40m ./...
 
+# Tests start the host, so they are checked natively and left out for Wasm.
 lint: $(GOLANGCI) $(NODE_TOOLS) lint-js
 	go vet ./...
-	GOOS=wasip1 GOARCH=wasm go vet ./modules/... ./wit
+	$(FOR_WASM) go list -f '{{range .GoFiles}} {{$$.Dir}}/{{.}}{{end}}' ./modules/... ./wit | $(FOR_WASM) xargs -L1 go vet
 	GOOS=darwin GOARCH=arm64 go vet ./host/cmd/...
 	$(GOLANGCI) run ./...
-	GOOS=wasip1 GOARCH=wasm $(GOLANGCI) run --tests=false ./modules/... ./wit
+	$(FOR_WASM) $(GOLANGCI) run --tests=false ./modules/... ./wit
 	jco types wit --quiet --out-dir dist/wit
 
 $(GOLANGCI):

@@ -14,13 +14,15 @@ const (
 	// ImportNext is the one import that a worker serves itself.
 	ImportNext = "next"
 
-	// The functions that every module exports.
+	// ExportStart is the function that a module runs once.
 	ExportStart = "start"
-	ExportCall  = "call"
+	// ExportCall is the function that takes a call.
+	ExportCall = "call"
 
-	// Extism config keys: the module's settings as JSON, and its memory limit in bytes.
+	// ConfigSettings is the Extism config key of the module's settings, as JSON.
 	ConfigSettings = "settings"
-	ConfigMemory   = "memory"
+	// ConfigMemory is the Extism config key of its memory limit, in bytes.
+	ConfigMemory = "memory"
 
 	// MaxRead is the most that one read returns.
 	MaxRead = 32 << 20

@@ -132,7 +132,7 @@ func TestOwnStateIsOutOfReach(t *testing.T) {
 	for _, path := range []string{
 		"rockpool.json", "ROCKPOOL.JSON", ".openclaw/rockpool", ".openclaw/rockpool/audit.jsonl", ".OpenClaw/Rockpool/new.json",
 		".openclaw/rockpool/compiled/notes/code", ".openclaw/rockpool/modules/new.wasm", "state/audit.jsonl",
-		".openclaw/openclaw.json", ".openclaw/.env", ".openclaw/extensions/rockpool/index.js",
+		".openclaw/openclaw.json", ".openclaw/openclaw.json.bak.1", ".openclaw/.env", ".openclaw/extensions/rockpool/index.js",
 	} {
 		p.refuses(allUses(at("any", path))...)
 	}

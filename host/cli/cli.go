@@ -19,7 +19,7 @@ import (
 	"rockpool/host/catalog"
 	"rockpool/host/config"
 	"rockpool/host/dispatch"
-	"rockpool/host/install"
+	"rockpool/host/terminal"
 )
 
 // Version is Rockpool's. A test keeps package.json in step.
@@ -131,7 +131,7 @@ func (f *hostFlags) open() (*dispatch.Host, error) {
 		return nil, err
 	}
 	for name, why := range c.Broken {
-		fmt.Fprintf(os.Stderr, "rockpool: the module %s is left out: %s\n", install.Plain(name), install.Plain(why.Error()))
+		fmt.Fprintf(os.Stderr, "rockpool: the module %s is left out: %s\n", terminal.Line(name), terminal.Line(why.Error()))
 	}
 	if f.module == "" {
 		return dispatch.New(c, io.Discard), nil

@@ -6,10 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rockpool/host/audit"
 	"rockpool/host/catalog"
 	"rockpool/host/doctor"
-	"rockpool/host/install"
+	"rockpool/host/terminal"
 	"rockpool/host/toolpolicy"
 )
 
@@ -34,12 +33,12 @@ func runDoctor(ctx context.Context, asJSON bool) error {
 	err = doctor.Run(ctx, configFile, executable, func(f doctor.Finding) {
 		count[f.Level]++
 		if asJSON {
-			fmt.Println(audit.Printable(toolpolicy.JSON(f)))
+			fmt.Println(terminal.Escape(toolpolicy.JSON(f)))
 			return
 		}
-		fmt.Printf("%-7s %s: %s\n", f.Level, f.Subject, install.Plain(f.Text))
+		fmt.Printf("%-7s %s: %s\n", f.Level, f.Subject, terminal.Line(f.Text))
 		if f.Fix != "" {
-			fmt.Println("        fix:", audit.Printable(f.Fix)) // a command keeps its spaces
+			fmt.Println("        fix:", terminal.Escape(f.Fix)) // a command keeps its spaces
 		}
 	})
 	if err != nil {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rockpool/host/audit"
 	"rockpool/host/catalog"
 	"rockpool/host/config"
 	"rockpool/host/migrate"
 	"rockpool/host/openclaw"
+	"rockpool/host/terminal"
 	"rockpool/host/toolpolicy"
 )
 
@@ -67,7 +67,7 @@ func runMigrate(ctx context.Context, apply, force bool) error {
 	}
 	said, err := plan.Apply(ctx, cli)
 	if err == nil {
-		fmt.Println("Switched over. OpenClaw says:", audit.Printable(said))
+		fmt.Println("Switched over. OpenClaw says:", terminal.Escape(said))
 	}
 	return err
 }
@@ -89,7 +89,7 @@ func planMigration(ctx context.Context, cli openclaw.CLI, cfg *config.Config) (*
 		return nil, usageError{err}
 	}
 	for name, why := range c.Broken {
-		fmt.Fprintf(os.Stderr, "rockpool: the module %s is left out: %v\n", name, audit.Printable(why.Error()))
+		fmt.Fprintf(os.Stderr, "rockpool: the module %s is left out: %v\n", name, terminal.Escape(why.Error()))
 	}
 	if migrate.Needed(c, current) {
 		if current, err = current.Inspect(ctx, cli); err != nil {
@@ -105,7 +105,7 @@ func printList[T any](heading string, items []T) {
 	}
 	fmt.Println(heading)
 	for _, item := range items {
-		fmt.Println(" ", audit.Printable(fmt.Sprint(item)))
+		fmt.Println(" ", terminal.Escape(fmt.Sprint(item)))
 	}
 	fmt.Println()
 }

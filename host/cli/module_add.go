@@ -13,6 +13,7 @@ import (
 	"rockpool/host/catalog"
 	"rockpool/host/install"
 	"rockpool/host/openclaw"
+	"rockpool/host/terminal"
 )
 
 func init() { moduleCommand.AddCommand(moduleAddCommand(), moduleRemoveCommand()) }
@@ -174,7 +175,7 @@ func findModules() (*catalog.Catalog, error) {
 func announce(ctx context.Context, before *catalog.Catalog) error {
 	now, err := catalog.Load(before.Config, before.Executable)
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "rockpool: no tool will run until this is mended:", install.Plain(err.Error()))
+		fmt.Fprintln(os.Stderr, "rockpool: no tool will run until this is mended:", terminal.Line(err.Error()))
 	}
 	return openclaw.Sync(ctx, now, os.Stdout)
 }

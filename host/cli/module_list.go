@@ -11,6 +11,7 @@ import (
 
 	"rockpool/host/catalog"
 	"rockpool/host/install"
+	"rockpool/host/terminal"
 	"rockpool/host/wasmfile"
 )
 
@@ -82,11 +83,11 @@ func printModules(list []listedModule) error {
 	fmt.Fprintln(table, "NAME\tVERSION\tSTATE\tSHA-256\tSIGNER\tSOURCE")
 	for _, m := range list {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%.12s\t%.20s\t%s\n",
-			m.Name, cmp.Or(m.Version, "-"), m.State, cmp.Or(m.SHA256, "-"), cmp.Or(m.Signer, "-"), cmp.Or(install.Plain(m.Source), "-"))
+			m.Name, cmp.Or(m.Version, "-"), m.State, cmp.Or(m.SHA256, "-"), cmp.Or(m.Signer, "-"), cmp.Or(terminal.Line(m.Source), "-"))
 	}
 	for _, m := range list {
 		if m.Problem != "" {
-			fmt.Fprintf(table, "\n%s is broken: %s\n", m.Name, install.Plain(m.Problem))
+			fmt.Fprintf(table, "\n%s is broken: %s\n", m.Name, terminal.Line(m.Problem))
 		}
 	}
 	return table.Flush()

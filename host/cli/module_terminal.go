@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"rockpool/host/install"
+	"rockpool/host/terminal"
 )
 
 // plainErrors is for commands whose errors can quote a module or a server.
@@ -22,7 +23,7 @@ func plainErrors(run func(*cobra.Command, []string) error) func(*cobra.Command, 
 		if err == nil || errors.Is(err, errReported) {
 			return err
 		}
-		plain := fmt.Errorf("%.2000s", install.Plain(strings.ReplaceAll(err.Error(), "\n", "; ")))
+		plain := fmt.Errorf("%.2000s", terminal.Line(strings.ReplaceAll(err.Error(), "\n", "; ")))
 		if _, isUsage := errors.AsType[usageError](err); isUsage {
 			return usageError{plain}
 		}

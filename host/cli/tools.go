@@ -9,9 +9,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"rockpool/host/install"
 	"rockpool/host/manifest"
 	"rockpool/host/mcpserver"
+	"rockpool/host/terminal"
 )
 
 func init() {
@@ -46,7 +46,7 @@ func listTools(flags hostFlags, asJSON bool) error {
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	row := func(name, description string) {
-		sentence, _, _ := strings.Cut(install.Plain(description), ". ")
+		sentence, _, _ := strings.Cut(terminal.Line(description), ". ")
 		fmt.Fprintf(table, "%s\t%s\n", name, strings.TrimSuffix(sentence, "."))
 	}
 	for _, tool := range tools {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"rockpool/host/audit"
+	"rockpool/host/config"
 	"rockpool/host/files"
 	"rockpool/host/manifest"
 	"rockpool/host/slash"
@@ -30,8 +31,8 @@ type call struct {
 	session files.Session
 	// typed are the typed-folder grants of this call alone.
 	typed map[string]*files.Grant
-	// changed says that the module has changed one of the user's files.
-	changed bool
+	// changed says that the module has changed one of the user's files, and ran that it has used a program.
+	changed, ran bool
 }
 
 // CallTool runs a tool with a JSON object of arguments.
@@ -41,12 +42,11 @@ func (h *Host) CallTool(ctx context.Context, caller Caller, name string, argumen
 		case tool == nil:
 			return h.unknown(name)
 		case !manifest.Holds(tool.When, c.module.Settings):
-			return fmt.Errorf("%s is switched off; the setting %s.%s turns it on", name, c.module.Name(), tool.When.Setting)
+			return fmt.Errorf("%s is switched off%s", name, c.module.seeSetting(tool.When.Setting))
 		case tool.Agents != nil && caller.Agent == "":
 			return fmt.Errorf("%s is not available without an agent; name one with --agent", name)
 		case !c.module.Shows(*tool, caller.Agent):
-			return fmt.Errorf("%s is not available to the agent %.80q; its owner lists those that may use it in %s.%s",
-				name, caller.Agent, c.module.Name(), tool.Agents.Setting)
+			return fmt.Errorf("%s is not available to the agent %.80q%s", name, caller.Agent, c.module.seeSetting(tool.Agents.Setting))
 		}
 		schema, err := entry.schema()
 		if err != nil {
@@ -74,14 +74,14 @@ func (h *Host) RunCommand(ctx context.Context, caller Caller, name, text string)
 		}
 		c.request.Name, c.request.Arguments = "/"+command.Name, commandArguments(command, input)
 		if authorized && input.Text != "" {
-			c.grantTypedFolder(command.Name, slash.Path(input.Text))
+			return c.grantTypedFolder(command.Name, slash.Path(input.Text))
 		}
 		return nil
 	})
 }
 
 // grantTypedFolder takes the folder from the typed text itself, so the module has no say in it.
-func (c *call) grantTypedFolder(command, typed string) {
+func (c *call) grantTypedFolder(command, typed string) error {
 	m := c.module
 	c.typed = map[string]*files.Grant{}
 	for name, grant := range m.Manifest.Grants {
@@ -89,6 +89,10 @@ func (c *call) grantTypedFolder(command, typed string) {
 			c.typed[name] = files.New(grant, m.Settings, m.config.Expand(typed), m.ownFiles)
 		}
 	}
+	if len(c.typed) == 0 {
+		return nil
+	}
+	return config.CheckPath(typed)
 }
 
 // run admits a call, runs it and records it.
@@ -152,6 +156,8 @@ func (c *call) explain(ctx context.Context, err error) (Result, audit.Outcome) {
 	effect := "No file was changed."
 	if c.changed {
 		effect = "It had already changed a file, so check the result before you repeat it."
+	} else if c.ran {
+		effect = "It had already used its program, and changed no file itself."
 	}
 	switch {
 	case ctx.Err() != nil:

@@ -78,6 +78,14 @@ func (m *module) give(c *catalog.Catalog, name string, grant manifest.Grant) {
 	}
 }
 
+// seeSetting ends a refusal with the setting that decides it, if one does.
+func (m *module) seeSetting(setting string) string {
+	if setting == "" {
+		return ""
+	}
+	return "; the setting " + m.Name() + "." + setting + " decides that"
+}
+
 func (m *module) sameAs(other *catalog.Module) bool {
 	return other.Enabled && m.Path == other.Path && reflect.DeepEqual(m.Settings, other.Settings) && m.Digest() == other.Digest()
 }

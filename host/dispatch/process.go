@@ -27,6 +27,7 @@ func offerProcess[Request, Reply any](
 		} else {
 			access.Path = grant.Program() + " " + action
 			reply, err = run(grant, ctx, request)
+			c.ran = c.ran || !wit.Denied.Is(err)
 		}
 		c.note(access, true, err)
 		return reply, err

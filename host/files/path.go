@@ -88,7 +88,7 @@ func (g *Grant) barred(root *rootInfo, folded []string) string {
 			return "the blocked name " + segment
 		}
 	}
-	if root != nil && slices.ContainsFunc(root.ownFiles, func(own []string) bool { return hasPrefix(folded, own) }) {
+	if root != nil && slices.ContainsFunc(root.ownFiles, func(own []string) bool { return hasPrefix(folded, own) || isBackup(folded, own) }) {
 		return "Rockpool's own files"
 	}
 	return ""
@@ -102,6 +102,12 @@ func isShortFor(segment, name string) bool {
 	}
 	name = strings.TrimLeft(name, ".")
 	return segment[:tilde] == name[:min(len(name), 6)]
+}
+
+// isBackup knows the copies of a config file, such as openclaw.json.bak.1.
+func isBackup(path, of []string) bool {
+	last := len(of) - 1
+	return len(path) == len(of) && hasPrefix(path, of[:last]) && strings.HasSuffix(of[last], ".json") && strings.HasPrefix(path[last], of[last]+".")
 }
 
 func (g *Grant) allowsExtension(name string) bool {

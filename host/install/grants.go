@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rockpool/host/manifest"
+	"rockpool/host/terminal"
 )
 
 func (m reader) grants() (rights []right) {
@@ -94,9 +95,9 @@ func (m reader) realPath(path string) string {
 	}
 	path = throughLinks(path)
 	if strings.HasPrefix(throughLinks(m.installed.Config.Home)+"/", strings.TrimSuffix(path, "/")+"/") {
-		return word(path) + ", which holds YOUR WHOLE HOME FOLDER"
+		return terminal.Word(path) + ", which holds YOUR WHOLE HOME FOLDER"
 	}
-	return word(path)
+	return terminal.Word(path)
 }
 
 // throughLinks resolves as much of a path as exists.

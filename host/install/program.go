@@ -9,6 +9,7 @@ import (
 
 	"rockpool/host/manifest"
 	"rockpool/host/process"
+	"rockpool/host/terminal"
 )
 
 // program reads a process grant. Nobody can tell whether one pattern or schema allows less than
@@ -38,10 +39,10 @@ func (m reader) program(grant manifest.Grant) right {
 // source tells where a value comes from, whatever the config.
 func (m reader) source(value manifest.Value[string]) string {
 	if value.Setting == "" {
-		return word(value.Literal)
+		return terminal.Word(value.Literal)
 	}
 	kind := cmp.Or(m.Manifest.Settings[value.Setting].Format, "text")
-	return fmt.Sprintf("the %s in %s.%s, by default %s", word(kind), m.Name(), value.Setting, word(value.Get(m.defaults)))
+	return fmt.Sprintf("the %s in %s.%s, by default %s", terminal.Word(kind), m.Name(), value.Setting, terminal.Word(value.Get(m.defaults)))
 }
 
 func asJSON(values ...any) string {

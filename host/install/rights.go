@@ -8,6 +8,7 @@ import (
 
 	"rockpool/host/catalog"
 	"rockpool/host/manifest"
+	"rockpool/host/terminal"
 )
 
 // right is one thing that an owner agrees to: a grant, a limit, or a way to call the module.
@@ -83,7 +84,7 @@ func (m reader) succession(replaces *manifest.Replaces) right {
 	}
 	for _, name := range slices.Sorted(maps.Keys(replaces.Defaults)) {
 		r.powers = append(r.powers, asJSON(name, replaces.Defaults[name]))
-		r.details = append(r.details, fmt.Sprintf("which may set %s.%s to %s", m.Name(), name, word(fmt.Sprint(replaces.Defaults[name]))))
+		r.details = append(r.details, fmt.Sprintf("which may set %s.%s to %s", m.Name(), name, terminal.Word(fmt.Sprint(replaces.Defaults[name]))))
 	}
 	for _, name := range slices.Sorted(maps.Keys(replaces.NewTools)) {
 		r.smallPrint = append(r.smallPrint, name+" goes to agents that have: "+cmp.Or(words(replaces.NewTools[name]), "nothing"))
@@ -97,7 +98,7 @@ func (m reader) origin(setting string) string {
 		return ""
 	}
 	if fallback, ok := m.defaults[setting]; ok && m.Configured[setting] {
-		return fmt.Sprintf(" (setting %s.%s, by default %s)", m.Name(), setting, word(fmt.Sprint(fallback)))
+		return fmt.Sprintf(" (setting %s.%s, by default %s)", m.Name(), setting, terminal.Word(fmt.Sprint(fallback)))
 	}
 	return fmt.Sprintf(" (setting %s.%s)", m.Name(), setting)
 }

@@ -9,6 +9,7 @@ import (
 
 	"rockpool/host/catalog"
 	"rockpool/host/config"
+	"rockpool/host/terminal"
 )
 
 const agreed = `{"name":"m","version":"1","contract":"1.0.0","description":"d",
@@ -150,7 +151,7 @@ func TestWhatCountsAsWider(t *testing.T) {
 			require.NoError(t, err)
 			after, err := rightsOf(t, strings.ReplaceAll(agreed, change.from, change.to), settings)
 			require.NoError(t, err)
-			if difference := Plain(widening(before, after)); change.shows == "" {
+			if difference := terminal.Line(widening(before, after)); change.shows == "" {
 				assert.Empty(t, difference, "%v", change)
 			} else {
 				assert.Contains(t, difference, change.shows, "%v %s", change, settings)
@@ -171,7 +172,7 @@ func TestATimeLimitThatBecomesASettingIsWider(t *testing.T) {
 func TestWhatStandsOutInAReview(t *testing.T) {
 	rights, err := rightsOf(t, agreed, `{"m":{"root":"/nowhere","open":["save"]}}`)
 	require.NoError(t, err)
-	text := Plain(list(rights))
+	text := terminal.Line(list(rights))
 	assert.Contains(t, text, "/nowhere, which holds YOUR WHOLE HOME FOLDER")
 	assert.Contains(t, text, "command /save OPEN to unauthorised senders")
 	assert.Contains(t, text, "take 1m0s for a call")

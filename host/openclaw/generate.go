@@ -68,7 +68,7 @@ func newPluginManifest(modules []*manifest.Manifest) pluginManifest {
 	for _, m := range modules {
 		for _, tool := range m.Tools {
 			p.Contracts.Tools = append(p.Contracts.Tools, tool.Name)
-			p.ToolMetadata[tool.Name] = object{"profiles": []string{"coding", "messaging"}}
+			p.ToolMetadata[tool.Name] = object{"profiles": Profiles}
 			if tool.Optional {
 				p.ToolMetadata[tool.Name] = object{"optional": true}
 			}
@@ -100,3 +100,6 @@ func shimCatalog(modules []*manifest.Manifest) []shimModule {
 	}
 	return catalog
 }
+
+// Profiles are those of OpenClaw's narrow profiles that show a tool, unless it is optional.
+var Profiles = []string{"coding", "messaging"}

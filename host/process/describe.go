@@ -6,10 +6,10 @@ import (
 	"maps"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 
 	"rockpool/host/manifest"
+	"rockpool/host/terminal"
 )
 
 // Describe says in plain words, with the owner's real values, all that the
@@ -94,13 +94,4 @@ func describeSchema(schema json.RawMessage) string {
 	return "the arguments " + quoteAll(slices.Sorted(maps.Keys(object.Properties))...)
 }
 
-// quoteAll joins words so that none can hide its end or steer a terminal.
-func quoteAll(words ...string) string {
-	quoted := slices.Clone(words)
-	for i, word := range words {
-		if word == "" || strings.Contains(word, " ") || strconv.Quote(word) != `"`+word+`"` {
-			quoted[i] = strconv.Quote(word)
-		}
-	}
-	return strings.Join(quoted, " ")
-}
+func quoteAll(words ...string) string { return terminal.Words(words, " ") }

@@ -24,7 +24,7 @@ type Tool struct {
 func Own(tool manifest.Tool) Tool {
 	t := Tool{Name: tool.Name, Plugin: openclaw.PluginID, Optional: tool.Optional}
 	if !tool.Optional {
-		t.Profiles = []string{"coding", "messaging"}
+		t.Profiles = openclaw.Profiles
 	}
 	return t
 }

@@ -119,6 +119,7 @@ func TestExportStaysInsideItsFolder(t *testing.T) {
 	h.Link("linked/undated_a.md", h.Path("outside.md"))
 	h.Command("/export-docs ~/linked").Fails("undated_a.md", "link")
 	assert.NoFileExists(t, h.Path("outside.md"))
+	h.Command("/export-docs $OTHER/out").Fails("not expanded")
 	h.Command("/export-docs " + h.State("out")).Fails("Rockpool's own files")
 	_, err := os.Stat(h.State("out"))
 	assert.ErrorIs(t, err, os.ErrNotExist)

@@ -2,7 +2,6 @@ package sdk
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"os"
 	"runtime/debug"
 	"strconv"
@@ -22,10 +21,9 @@ func start() {
 	if bytes, err := strconv.ParseInt(limit, 10, 64); err == nil {
 		debug.SetMemoryLimit(bytes * 3 / 4) // collect harder before the hard limit is near
 	}
-	if text, _ := pdk.GetConfig(wit.ConfigSettings); settings != nil {
-		if err := json.Unmarshal([]byte(text), settings); err != nil {
-			pdk.SetError(err)
-		}
+	text, _ := pdk.GetConfig(wit.ConfigSettings)
+	if err := configure(text); err != nil {
+		pdk.SetError(err)
 	}
 }
 

@@ -77,6 +77,13 @@ func Command[Args any](name string, run func(*Call, Args) (Result, error)) {
 // filled in and paths expanded, before the first call.
 func Settings(into any) { settings = into }
 
+func configure(text string) error {
+	if settings == nil {
+		return nil
+	}
+	return json.Unmarshal([]byte(text), settings)
+}
+
 func handle(request wit.Request) wit.Response {
 	response, err := respond(request)
 	if err != nil {

@@ -35,3 +35,11 @@ func TestArgumentsReachTheirFields(t *testing.T) {
 	}
 	assert.True(t, handle(wit.Request{Name: "unregistered"}).Failed)
 }
+
+func TestSettingsAreFilledIn(t *testing.T) {
+	var got struct{ Root string }
+	Settings(&got)
+	assert.NoError(t, configure(`{"root": "/notes", "other": 1}`))
+	assert.Equal(t, "/notes", got.Root)
+	assert.Error(t, configure(`{"root": 1}`))
+}
