@@ -15,6 +15,9 @@ import (
 // Messages cross on stdout, so anything that a module prints goes to its log instead.
 func init() { os.Stdout = os.Stderr }
 
+// The linter does not know that the host calls these.
+var _, _ = start, call
+
 //go:wasmexport start
 func start() {
 	limit, _ := pdk.GetConfig(wit.ConfigMemory)
