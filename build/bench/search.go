@@ -73,12 +73,13 @@ func compareSearch(h *home) {
 func compareQmd(h *home) {
 	h.indexDocsWithQmd()
 	ours := h.serve(nil)
-	const file, files = "qmd://docs/concepts/system-prompt.md", "docs/channels/telegram/*.md"
+	// Each fits one page of ours, so both sides return the same text.
+	const file, files = "qmd://docs/install/hetzner.md", "docs/providers/{arcee,together}.md"
 	start := func(args ...string) work { return timed(func(int) { h.qmd(args...) }) }
 	// Starting qmd takes long, so each of its rounds stands beside several of ours.
 	warm := func(tool string, args func(int) object) work {
 		return func(i int) time.Duration {
-			ms := medians(11, func(int) time.Duration { return ours.expect(ours.call(tool, args(i)), "content.0.text", 500) })
+			ms := medians(11, func(int) time.Duration { return ours.expect(ours.call(tool, args(i)), "content.@ugly.@tostr", 1000) })
 			return time.Duration(ms[0] * float64(time.Millisecond))
 		}
 	}

@@ -56,15 +56,16 @@ func openShelf(root *rootInfo, segments []string, create bool) (*shelf, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	entries, err := readFolder(dir)
+	names, err := readFolder(dir)
 	if err != nil {
 		closeFD(dir)
 		return nil, err
 	}
 	sh := &shelf{dir: dir}
-	for _, entry := range entries {
-		if _, ok := parseVersion(entry.Name()); ok && entry.Type().IsRegular() {
-			sh.names = append(sh.names, entry.Name())
+	for _, name := range names {
+		var stat unix.Stat_t
+		if _, ok := parseVersion(name); ok && unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) == nil && is(&stat, unix.S_IFREG) {
+			sh.names = append(sh.names, name)
 		}
 	}
 	return sh, nil

@@ -3,9 +3,9 @@ package files
 import (
 	"context"
 	"errors"
-	"hash/crc32"
+	"hash/maphash"
+	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -46,6 +46,8 @@ func (*Session) List(ctx context.Context, g *Grant, request wit.ListRequest) (wi
 	return page.listing, nil
 }
 
+var pathSeed = maphash.MakeSeed()
+
 type pager struct {
 	grant   *Grant
 	request wit.ListRequest
@@ -56,21 +58,19 @@ type pager struct {
 }
 
 func (p *pager) add(f found) error {
-	regular := f.kind.IsRegular()
+	regular := is(f.stat, unix.S_IFREG)
 	if f.barred || p.request.OnlyReadable && (!regular || !p.grant.allowsExtension(f.name)) {
 		return nil
 	}
-	var stat unix.Stat_t
-	if !regular && !f.kind.IsDir() {
+	if !regular && !is(f.stat, unix.S_IFDIR) {
 		target, err := p.grant.resolve(f.path, reach{})
 		if err != nil {
 			return nil //nolint:nilerr // what is out of reach is not listed
 		}
 		defer target.close()
-		if target.stat == nil {
+		if f.stat = target.stat; f.stat == nil {
 			return nil
 		}
-		stat = *target.stat
 	}
 	if p.seen++; p.seen <= p.request.Offset {
 		return nil
@@ -79,14 +79,11 @@ func (p *pager) add(f found) error {
 		p.listing.More = true
 		return fs.SkipAll
 	}
-	if stat.Mode == 0 && unix.Fstatat(f.dir, f.name, &stat, unix.AT_SYMLINK_NOFOLLOW) != nil {
-		return nil //nolint:nilerr // it has just been removed
-	}
-	entry := describe(f.path, &stat, p.now)
+	entry := describe(f.path, f.stat, p.now)
 	p.listing.Entries = append(p.listing.Entries, entry)
 	p.bytes += len(f.path) + 40
 	if entry.Settled && p.listing.Stamp != 0 {
-		p.listing.Stamp = mix(mix(p.listing.Stamp, entry.Stamp), uint64(crc32.ChecksumIEEE([]byte(f.path))))
+		p.listing.Stamp = mix(mix(p.listing.Stamp, entry.Stamp), maphash.String(pathSeed, f.path))
 	} else {
 		p.listing.Stamp = 0
 	}
@@ -95,10 +92,10 @@ func (p *pager) add(f found) error {
 
 // found is an entry met by visit.
 type found struct {
-	dir        int
 	name, path string
-	kind       fs.FileMode
-	barred     bool
+	// stat is good until the visitor returns.
+	stat   *unix.Stat_t
+	barred bool
 }
 
 // visit calls see for what a folder holds, in name order. It never enters what is barred.
@@ -113,15 +110,19 @@ func (g *Grant) visit(ctx context.Context, s *spot, recursive bool, see func(fou
 			return err
 		}
 		defer closeFD(dir)
-		entries, err := readFolder(dir)
+		names, err := readFolder(dir)
 		if err != nil || ctx.Err() != nil {
 			return errors.Join(err, ctx.Err())
 		}
 		folded = append(folded, "")
-		for _, entry := range entries {
-			folded[len(folded)-1] = fold(entry.Name())
-			f := found{dir, entry.Name(), prefix + entry.Name(), entry.Type(), g.barred(s.root, folded) != "" || len(folded) > maxDepth}
-			if err = see(f); err == nil && recursive && entry.IsDir() && !f.barred {
+		stat := new(unix.Stat_t)
+		for _, name := range names {
+			if unix.Fstatat(dir, name, stat, unix.AT_SYMLINK_NOFOLLOW) != nil {
+				continue // it has just been removed
+			}
+			folded[len(folded)-1] = fold(name)
+			f := found{name, prefix + name, stat, g.barred(s.root, folded) != "" || len(folded) > maxDepth}
+			if err = see(f); err == nil && recursive && is(stat, unix.S_IFDIR) && !f.barred {
 				err = descend(dir, f.name, f.path+"/", folded)
 			}
 			if err != nil {
@@ -133,18 +134,19 @@ func (g *Grant) visit(ctx context.Context, s *spot, recursive bool, see func(fou
 	return descend(s.dir, s.name, strings.TrimPrefix(s.path()+"/", "/"), foldPath(s.segments))
 }
 
-// readFolder returns an open folder's entries in name order.
-func readFolder(dir int) ([]fs.DirEntry, error) {
-	fd, err := openFolder(dir, ".")
-	if err != nil {
-		return nil, err
+// readFolder returns an open folder's names, in order.
+func readFolder(dir int) (names []string, err error) {
+	var buf [8 << 10]byte
+	for _, err = unix.Seek(dir, 0, io.SeekStart); err == nil; {
+		var n int
+		if n, err = unix.ReadDirent(dir, buf[:]); n <= 0 {
+			break
+		}
+		_, _, names = unix.ParseDirent(buf[:n], -1, names)
 	}
-	folder := os.NewFile(uintptr(fd), ".")
-	defer folder.Close()
-	entries, err := folder.ReadDir(-1)
 	if errors.Is(err, unix.ENOENT) {
 		return nil, nil // it has just been removed
 	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return entries, err
+	slices.Sort(names)
+	return names, err
 }

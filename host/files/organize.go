@@ -135,8 +135,8 @@ func (g *Grant) contents(ctx context.Context, from, to *spot) ([][]string, error
 		case f.name == tempName:
 		case f.barred:
 			return wit.Denied.Errorf("%q cannot be moved as a whole, because something in it is blocked; move its files one by one", from.path())
-		case f.kind.IsDir():
-		case f.kind.IsRegular() && g.allowsExtension(f.name):
+		case is(f.stat, unix.S_IFDIR):
+		case is(f.stat, unix.S_IFREG) && g.allowsExtension(f.name):
 			inside = append(inside, inner)
 		default:
 			return wit.Denied.Errorf("%q cannot be moved as a whole, because %q is a link or has another extension; move its files one by one", from.path(), f.path)

@@ -1,7 +1,6 @@
 package files
 
 import (
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,11 +57,11 @@ func foldPath(segments []string) []string {
 }
 
 // spelledAmong returns a name in the Unicode spelling that a folder has it in, or else as it is.
-func spelledAmong(entries []fs.DirEntry, name string) string {
+func spelledAmong(names []string, name string) string {
 	wanted := norm.NFC.String(name)
-	for _, entry := range entries {
-		if norm.NFC.String(entry.Name()) == wanted {
-			return entry.Name()
+	for _, other := range names {
+		if norm.NFC.String(other) == wanted {
+			return other
 		}
 	}
 	return name

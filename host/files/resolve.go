@@ -157,8 +157,8 @@ func (s *spot) look() error {
 	s.stat = new(unix.Stat_t)
 	err := unix.Fstatat(s.dir, s.name, s.stat, unix.AT_SYMLINK_NOFOLLOW)
 	if errors.Is(err, unix.ENOENT) && !isASCII(s.name) {
-		entries, _ := readFolder(s.dir)
-		if name := spelledAmong(entries, s.name); name != s.name {
+		names, _ := readFolder(s.dir)
+		if name := spelledAmong(names, s.name); name != s.name {
 			s.name, s.segments[len(s.segments)-1] = name, name
 			err = unix.Fstatat(s.dir, s.name, s.stat, unix.AT_SYMLINK_NOFOLLOW)
 		}

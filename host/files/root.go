@@ -126,8 +126,11 @@ func realPath(path string) string {
 	}
 	parent = realPath(parent)
 	if _, err := os.Lstat(filepath.Join(parent, name)); err != nil && !isASCII(name) {
-		entries, _ := os.ReadDir(parent)
-		name = spelledAmong(entries, name)
+		if dir, err := unix.Open(parent, folderFlags, 0); err == nil {
+			names, _ := readFolder(dir)
+			closeFD(dir)
+			name = spelledAmong(names, name)
+		}
 	}
 	respelled := filepath.Join(parent, name)
 	if resolved, err := filepath.EvalSymlinks(respelled); err == nil {

@@ -106,14 +106,14 @@ func (g *Grant) checkWrite(s *spot, size int64) error {
 }
 
 func (g *Grant) checkQuota(s *spot, size int64) error {
-	entries, err := readFolder(s.dir)
-	for _, entry := range entries {
+	names, err := readFolder(s.dir)
+	for _, name := range names {
 		var stat unix.Stat_t
-		if entry.Name() != s.name && entry.Name() != tempName && unix.Fstatat(s.dir, entry.Name(), &stat, unix.AT_SYMLINK_NOFOLLOW) == nil {
+		if name != s.name && name != tempName && unix.Fstatat(s.dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) == nil {
 			size += stat.Size
 		}
 	}
-	if size > g.maxBytes || s.stat == nil && len(entries) >= maxCacheFiles {
+	if size > g.maxBytes || s.stat == nil && len(names) >= maxCacheFiles {
 		return wit.TooLarge.Errorf("the cache would be over its quota of %d MiB or %d files", g.maxBytes>>20, maxCacheFiles)
 	}
 	return err

@@ -35,9 +35,11 @@ var errDied = errors.New("its worker process died, perhaps for lack of memory")
 
 func spawn(executable string) (*process, error) {
 	p := &process{cmd: &exec.Cmd{Path: executable, Args: []string{executable, worker.Command}, Dir: "/", Env: []string{}}}
-	childIn, toChild, errIn := widePipe()
-	fromChild, childOut, errOut := widePipe()
+	childIn, toChild, errIn := os.Pipe()
+	fromChild, childOut, errOut := os.Pipe()
 	defer closeAll(childIn, childOut)
+	worker.Widen(toChild)
+	worker.Widen(fromChild)
 	untie, errTie := tieToHost(p.cmd)
 	p.cmd.Stdin, p.cmd.Stdout, p.pipe = childIn, childOut, worker.NewPipe(fromChild, toChild)
 	p.release = func() {

@@ -12,7 +12,7 @@ import (
 
 const (
 	// catalogFormat changes whenever sections or their weights do.
-	catalogFormat = 1
+	catalogFormat = 2
 	dims          = 256
 
 	maxSearchedFile = 16 << 20
@@ -20,7 +20,7 @@ const (
 	maxSearched = 256 << 20
 )
 
-// note is what the index knows of one file. A section's id is its note's ID, then 32 bits of offset.
+// note is what the index knows of one file. A section's id is its note's ID, then 32 bits that number it.
 type note struct {
 	Path string
 	ID   uint64
@@ -28,6 +28,7 @@ type note struct {
 	Stamp uint64
 	// Skipped marks a file that is too large, unreadable or not UTF-8.
 	Skipped bool
+	Places  places
 }
 
 // catalog is saved with the index, in the contract's own encoding.
@@ -145,13 +146,13 @@ func (l *library) add(name string) {
 		n.Stamp = chunk.Entry.Stamp
 	}
 	n.Skipped = err != nil || chunk.Entry.Size > maxSearchedFile || checkText(name, chunk.Bytes) != nil
+	if !n.Skipped {
+		pathWords := search.Field{Text: strings.TrimSuffix(name, path.Ext(name))}
+		for s := range sections(asString(chunk.Bytes)) {
+			l.index.Add(n.ID<<32|uint64(len(n.Places)/placeSize),
+				search.Field{Text: s.text}, search.Field{Text: s.heading, Weight: 2}, search.Field{Text: s.title}, pathWords)
+			n.Places = appendPlace(n.Places, s)
+		}
+	}
 	l.Notes = append(l.Notes, n)
-	if n.Skipped {
-		return
-	}
-	pathWords := search.Field{Text: strings.TrimSuffix(name, path.Ext(name))}
-	for s := range sections(asString(chunk.Bytes)) {
-		l.index.Add(n.ID<<32|uint64(s.offset),
-			search.Field{Text: s.text}, search.Field{Text: s.heading, Weight: 2}, search.Field{Text: s.title}, pathWords)
-	}
 }

@@ -98,33 +98,17 @@ func spread(hits []search.Hit) []search.Hit {
 
 // quote finds each hit's section in its file, since the index holds no text.
 func (l *library) quote(query string, ranked []search.Hit) []hit {
-	hits := make([]hit, len(ranked))
+	hits := make([]hit, 0, len(ranked))
 	matcher := l.index.Matcher(query)
 	length := max(80, min(maxSnippet, pageChars/max(len(ranked), 1)-120))
-	for i, first := range ranked {
-		if hits[i].Path != "" {
-			continue
-		}
-		// All of one note's hits are served by one read.
-		wanted, last := map[int]int{}, 0
-		for j, h := range ranked {
-			if offset := int(uint32(h.ID)); h.ID>>32 == first.ID>>32 {
-				wanted[offset], last = j, max(last, offset)
-			}
-		}
-		path := l.byID[first.ID>>32].Path
-		chunk, _ := notes.Read(path, 0, int64(last+2*maxSection)) // a file that has just gone has no hits
-		for s := range sections(asString(chunk.Bytes)) {
-			if j, ok := wanted[s.offset]; ok {
-				line, text := snippet(s, matcher.Find(s.text), length)
-				hits[j] = hit{path, line, s.heading, text, max(0.001, math.Round(ranked[j].Score*1000)/1000)}
-			}
-			if s.offset >= last {
-				break
-			}
+	for _, h := range ranked {
+		n := l.byID[h.ID>>32]
+		if s, ok := n.section(int(uint32(h.ID))); ok {
+			line, text := snippet(s, matcher.Find(s.text), length)
+			hits = append(hits, hit{n.Path, line, s.heading, text, max(0.001, math.Round(h.Score*1000)/1000)})
 		}
 	}
-	return slices.DeleteFunc(hits, func(h hit) bool { return h.Path == "" })
+	return hits
 }
 
 func (l *library) answer(query string, hits []hit, inScope func(string) bool) sdk.Result {

@@ -190,12 +190,7 @@ func FuzzSections(f *testing.F) {
 			require.Equal(t, s.text, note[s.offset:s.offset+len(s.text)])
 			require.Equal(t, 1+strings.Count(note[:s.offset], "\n"), s.line)
 			joined.WriteString(s.text)
-			// A hit is looked up in only the start of its file.
-			found := false
-			for again := range sections(note[:min(len(note), s.offset+2*maxSection)]) {
-				found = found || again.offset == s.offset
-			}
-			require.True(t, found)
+			require.Equal(t, s.heading, note[s.headingAt:s.headingAt+len(s.heading)])
 		}
 		words := func(text string) string { return strings.Join(strings.Fields(text), "") }
 		require.Equal(t, words(strings.TrimPrefix(note, "\ufeff")), words(joined.String()))

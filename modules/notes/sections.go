@@ -19,10 +19,10 @@ type section struct {
 	text         string
 	// heading is the nearest one above; title is the note's own, from its frontmatter or first heading.
 	heading, title string
+	headingAt      int
 }
 
-// sections splits a note. The split of any part depends only on the text
-// before it and the line after it, so a hit is found again from a file's start.
+// sections splits a note.
 func sections(note string) iter.Seq[section] {
 	return func(yield func(section) bool) {
 		at := len(note) - len(strings.TrimPrefix(note, "\ufeff"))
@@ -42,11 +42,11 @@ func sections(note string) iter.Seq[section] {
 			if (heading != "" || text == "" && size > softSection || size+len(raw) > maxSection) && !cut(at, line) {
 				return
 			}
-			if heading != "" {
-				current.heading = clip(heading, maxHeading)
-			}
 			if title, ok := strings.CutPrefix(text, "title:"); ok && markdown.inFrontmatter {
-				current.heading = clip(strings.Trim(title, ` "'`), maxHeading)
+				heading = strings.Trim(title, ` "'`)
+			}
+			if heading != "" {
+				current.heading, current.headingAt = clip(heading, maxHeading), at+strings.Index(raw, heading)
 			}
 			if current.title == "" {
 				current.title = current.heading

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"os"
 	"time"
 	"unsafe"
 
@@ -18,4 +19,12 @@ func watch(fd uintptr, patience time.Duration) bool {
 		_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
 	}
 	return false
+}
+
+// Widen lets a pipe hold a large message whole, which saves many switches
+// between its two processes. Where that fails the pipe is only slower.
+func Widen(pipe *os.File) {
+	if raw, err := pipe.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 1<<20) })
+	}
 }
