@@ -11,6 +11,8 @@ import (
 // Result is a call's answer as MCP sends it. The SDK's CallToolResult nests
 // custom marshalers, and encoding/json scans all the text again for each.
 type Result struct {
+	// Ticket stands for the data until the transport writes it. It comes first, and is never sent.
+	Ticket uint64 `json:"ticket,omitempty"`
 	mcp.ResultBase
 	Content           []textBlock     `json:"content"`
 	StructuredContent json.RawMessage `json:"structuredContent,omitempty"`

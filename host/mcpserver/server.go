@@ -39,6 +39,7 @@ type Server struct {
 	options Options
 	mcp     *mcp.Server
 	listed  map[string]manifest.Tool
+	parcels parcels
 }
 
 // New lists tools from their manifests, so the handshake compiles nothing.
@@ -81,7 +82,7 @@ func (s *Server) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	if s.options.Gateway {
 		grace = 0
 	}
-	session, err := s.mcp.Connect(context.WithoutCancel(ctx), newStdio(ctx, in, out, grace), nil)
+	session, err := s.mcp.Connect(context.WithoutCancel(ctx), newStdio(ctx, in, out, grace, &s.parcels), nil)
 	if err != nil {
 		return err
 	}
@@ -90,6 +91,7 @@ func (s *Server) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 
 func (s *Server) answer(ctx context.Context, params *mcp.CallToolParamsRaw) *Result {
 	result := NewResult(s.call(ctx, params))
+	s.parcels.leave(result)
 	if params.Meta[mcp.MetaKeyProtocolVersion] != nil { // revisions that send this want it
 		result.ResultType = "complete"
 	}

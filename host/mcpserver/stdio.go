@@ -24,6 +24,7 @@ const maxLine = dispatch.MaxRequest + 64<<10
 // oversized line, and drops the answers still due when the input ends.
 type stdio struct {
 	ctx      context.Context
+	parcels  *parcels
 	messages chan jsonrpc.Message
 	closed   chan struct{}
 	close    sync.Once
@@ -35,8 +36,11 @@ type stdio struct {
 	answered chan struct{}
 }
 
-func newStdio(ctx context.Context, in io.Reader, out io.Writer, grace time.Duration) *stdio {
-	s := &stdio{ctx: ctx, out: bufio.NewWriterSize(out, 64<<10), messages: make(chan jsonrpc.Message), closed: make(chan struct{}), answered: make(chan struct{}, 1)}
+func newStdio(ctx context.Context, in io.Reader, out io.Writer, grace time.Duration, parcels *parcels) *stdio {
+	s := &stdio{
+		ctx: ctx, parcels: parcels, out: bufio.NewWriterSize(out, 64<<10),
+		messages: make(chan jsonrpc.Message), closed: make(chan struct{}), answered: make(chan struct{}, 1),
+	}
 	go func() {
 		s.readAll(bufio.NewReaderSize(in, 64<<10))
 		s.drain(grace)
@@ -159,7 +163,8 @@ func (s *stdio) Write(_ context.Context, message jsonrpc.Message) error {
 	if isResponse && response.Error == nil {
 		// The result is compact JSON already, and EncodeMessage would scan it all again.
 		id, err := json.Marshal(response.ID.Raw())
-		return errors.Join(err, s.writeLine(1, []byte(`{"jsonrpc":"2.0","id":`), id, []byte(`,"result":`), response.Result, []byte("}")))
+		parts := append([][]byte{[]byte(`{"jsonrpc":"2.0","id":`), id, []byte(`,"result":`)}, s.parcels.collect(response.Result)...)
+		return errors.Join(err, s.writeLine(1, append(parts, []byte("}"))...))
 	}
 	line, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
