@@ -46,9 +46,13 @@ func (g *Grant) swap(s *spot, options swapOptions, fill func(*os.File) error) (e
 		if options.exact && s.stat != nil && !s.unchanged() {
 			return changed(s.path())
 		}
-		if s.stat == nil {
+		switch {
+		case s.stat == nil:
 			err = renameNew(s.dir, tempName, s.dir, s.name)
-		} else {
+		case g.kind == manifest.Cache && exchange(s.dir, tempName, s.name) == nil:
+			// Ext4 flushes a file that is renamed over another, which a cache does not need.
+			return nil
+		default:
 			err = unix.Renameat(s.dir, tempName, s.dir, s.name)
 		}
 		renamed = err == nil

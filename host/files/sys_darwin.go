@@ -13,3 +13,5 @@ func flush(fd int) error {
 	}
 	return unix.Fsync(fd)
 }
+
+func exchange(dir int, a, b string) error { return unix.RenameatxNp(dir, a, dir, b, unix.RENAME_SWAP) }

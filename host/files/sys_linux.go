@@ -7,3 +7,7 @@ func renameExclusive(fromDir int, from string, toDir int, to string) error {
 }
 
 func flush(fd int) error { return unix.Fsync(fd) }
+
+func exchange(dir int, a, b string) error {
+	return unix.Renameat2(dir, a, dir, b, unix.RENAME_EXCHANGE)
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -83,8 +84,17 @@ func (g *Grant) write(s *spot, request wit.WriteRequest, size int64) error {
 		}
 		pieces = append([]wit.Piece{{Length: s.stat.Size}}, pieces...)
 	}
+	var old *os.File
+	if slices.ContainsFunc(pieces, func(piece wit.Piece) bool { return piece.Length > 0 }) {
+		var err error
+		if old, err = new(*s).open(unix.O_RDONLY); err != nil {
+			return err
+		}
+		// The last close frees the replaced file, which the caller need not wait for.
+		defer func() { go old.Close() }()
+	}
 	return g.swap(s, swapOptions{keepOld: request.Mode == wit.Replace, exact: request.Expect != 0 || request.Mode == wit.Append},
-		func(file *os.File) error { return writePieces(file, s, pieces) })
+		func(file *os.File) error { return writePieces(file, old, pieces) })
 }
 
 // checkWrite refuses to leave a file of this size at the spot.
@@ -125,7 +135,7 @@ func (g *Grant) appendInPlace(s *spot, pieces []wit.Piece) error {
 		return err
 	}
 	defer file.Close()
-	if err = writePieces(file, s, pieces); err == nil {
+	if err = writePieces(file, nil, pieces); err == nil {
 		err = g.sync(int(file.Fd()))
 	}
 	if err != nil {
@@ -135,16 +145,8 @@ func (g *Grant) appendInPlace(s *spot, pieces []wit.Piece) error {
 	return unix.Fstat(int(file.Fd()), s.stat)
 }
 
-func writePieces(file *os.File, s *spot, pieces []wit.Piece) (err error) {
-	var old *os.File
+func writePieces(file, old *os.File, pieces []wit.Piece) (err error) {
 	for _, piece := range pieces {
-		if piece.Length > 0 && old == nil {
-			again := *s
-			if old, err = again.open(unix.O_RDONLY); err != nil {
-				return err
-			}
-			defer old.Close()
-		}
 		if piece.Length > 0 {
 			if _, err = old.Seek(piece.Offset, io.SeekStart); err == nil {
 				_, err = io.CopyN(file, old, piece.Length)

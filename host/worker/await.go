@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	patience   = 500 * time.Microsecond
+	patience   = time.Millisecond
 	maxBackoff = 1024
 )
 

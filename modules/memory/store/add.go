@@ -19,7 +19,6 @@ func newHeadcount(stamp, items uint64) headcount {
 
 func (s *Store) noteHeadcount(stamp, items uint64) {
 	s.headcount = newHeadcount(stamp, items)
-	_ = cache.Remove(headcountName)                                   // ext4 flushes a file that replaces another, which would double a save's time
 	_ = cache.Write(headcountName, bytesOf([]headcount{s.headcount})) // else the next process counts again
 }
 
