@@ -51,7 +51,7 @@ func New(host *dispatch.Host, options Options) *Server {
 	s.mcp.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			if call, ok := request.(*mcp.CallToolRequest); ok {
-				return s.answer(ctx, call.Params), nil
+				return s.answer(ctx, paramsOf(call)), nil
 			}
 			return next(ctx, method, request)
 		}

@@ -121,18 +121,6 @@ func (s *stdio) accept(line, tail []byte) {
 	}
 }
 
-// decode takes a well-formed tool call apart itself, because the SDK's decoder allocates 64 KiB for each message.
-func decode(line []byte) (jsonrpc.Message, error) {
-	if len(line) < 64<<10 && dispatch.IsObject(line) {
-		fields := gjson.ParseBytes(line).Map()
-		id, err := jsonrpc.MakeID(fields["id"].Value())
-		if err == nil && fields["jsonrpc"].Str == "2.0" && fields["method"].Str == "tools/call" && fields["params"].IsObject() {
-			return &jsonrpc.Request{ID: id, Method: "tools/call", Params: []byte(fields["params"].Raw)}, nil
-		}
-	}
-	return jsonrpc.DecodeMessage(line)
-}
-
 func (s *stdio) refuse(id gjson.Result, code int64, why string) {
 	var known any
 	if id.Type == gjson.Number || id.Type == gjson.String {
