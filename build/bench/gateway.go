@@ -34,9 +34,10 @@ func compareGateway(h *home) {
 	configure(g, object{"notes": object{"root": h.path("notes")}})
 	check(g.Start())
 	ratioHeading("Do-nothing JavaScript tool")
-	for _, tool := range []string{"research_stat", "research_read_file"} {
-		compare("`"+tool+"` on 4 KB through a gateway", target{1 / 1.10, 1 / 1.03}, 600,
-			timed(func(int) { invoke(g, tool, object{"path": "small.md"}) }),
-			timed(func(int) { invoke(g, gateway.BaselineTool, object{}) }))
-	}
+	call := func(tool string) work { return timed(func(int) { invoke(g, tool, object{"path": "small.md"}) }) }
+	ms := medians(1500, call(gateway.BaselineTool), call("research_stat"), call("research_read_file"), call(gateway.EchoTool))
+	want := target{1 / 1.10, 1 / 1.03}
+	report("`research_stat` through a gateway", want, "ms", ms[1], ms[0])
+	report("`research_read_file` of 4 KB through a gateway", want, "ms", ms[2], ms[0])
+	report("Not Rockpool: a JavaScript tool that echoes a line through `cat`", target{}, "ms", ms[3], ms[0])
 }
