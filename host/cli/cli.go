@@ -90,13 +90,17 @@ func loadConfig() (*config.Config, error) {
 	return cfg, nil
 }
 
+// locate reads the config and finds this binary, which between them say where the modules are.
+func locate() (cfg *config.Config, executable string, err error) {
+	if cfg, err = loadConfig(); err == nil {
+		executable, err = catalog.Executable()
+	}
+	return cfg, executable, err
+}
+
 // loadCatalog finds the installed modules, or takes the one file that is given.
 func loadCatalog(alone string) (*catalog.Catalog, error) {
-	cfg, err := loadConfig()
-	if err != nil {
-		return nil, err
-	}
-	executable, err := catalog.Executable()
+	cfg, executable, err := locate()
 	if err != nil {
 		return nil, err
 	}

@@ -160,11 +160,7 @@ func completeAdded(*cobra.Command, []string, string) (names []string, _ cobra.Sh
 
 // findModules does not check the config, which may have a section for a module that is yet to be added.
 func findModules() (*catalog.Catalog, error) {
-	cfg, err := loadConfig()
-	if err != nil {
-		return nil, err
-	}
-	executable, err := catalog.Executable()
+	cfg, executable, err := locate()
 	if err != nil {
 		return nil, err
 	}
