@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
+	"rockpool/modules/sdk"
 	"rockpool/modules/search"
 	"rockpool/modules/search/shelf"
 	"rockpool/wit"
@@ -16,8 +19,10 @@ const (
 	dims          = 256
 
 	maxSearchedFile = 16 << 20
-	// maxSearched is as much text as the memory limit is sure to hold an index of.
-	maxSearched = 256 << 20
+	// maxIndex leaves the memory limit room to work. Prose takes under half its size in the index, but
+	// data that has no word twice takes up to worstGrowth times its size.
+	maxIndex    = 160 << 20
+	worstGrowth = 5
 )
 
 // note is what the index knows of one file. A section's id is its note's ID, then 32 bits that number it.
@@ -45,7 +50,7 @@ type library struct {
 	byID map[uint64]*note
 	// listed is the stamp of the listing that the index matches in full, or zero.
 	listed uint64
-	// waiting counts the files that are still to be indexed, and beyond those past maxSearched.
+	// waiting counts the files that are still to be indexed, and beyond those for which there is no room.
 	waiting, beyond int
 }
 
@@ -74,34 +79,22 @@ func (l *library) refresh(until time.Time) error {
 	for _, n := range l.Notes {
 		known[n.Path] = n
 	}
-	var changed []string
-	var total int64
+	var changed []sdk.Entry
 	l.Notes, l.beyond = make([]note, 0, len(listing.Entries)), 0
 	for _, entry := range listing.Entries {
-		if entry.Size <= maxSearchedFile {
-			total += entry.Size
-		}
-		if n, ok := known[entry.Path]; total > maxSearched {
-			l.beyond++
-		} else if ok && n.Stamp == entry.Stamp {
+		if n, ok := known[entry.Path]; ok && n.Stamp == entry.Stamp {
 			l.Notes = append(l.Notes, n)
 			delete(known, entry.Path)
 		} else {
-			changed = append(changed, entry.Path)
+			changed = append(changed, entry)
 		}
 	}
 	if listing.More {
 		l.beyond++
 	}
 	l.forget(known)
-	l.waiting = len(changed)
-	for i, path := range changed {
-		if i > 0 && time.Now().After(until) {
-			break
-		}
-		l.add(path)
-		l.waiting--
-	}
+	kept := len(l.Notes)
+	l.addAll(changed, until)
 	l.byID = make(map[uint64]*note, len(l.Notes))
 	for i := range l.Notes {
 		l.byID[l.Notes[i].ID] = &l.Notes[i]
@@ -110,10 +103,36 @@ func (l *library) refresh(until time.Time) error {
 		l.listed = listing.Stamp
 	}
 	// A cache that cannot be written costs only time, at the next start.
-	if len(changed)+len(known) > 0 && lockCache() == nil {
+	if len(l.Notes)-kept+len(known) > 0 && lockCache() == nil {
 		_ = l.index.Save(shelf.Cache(cache), wit.Encode(nil, &l.catalog))
 	}
 	return nil
+}
+
+// addAll takes small files first, so that it is large ones that find no time or no room.
+func (l *library) addAll(entries []sdk.Entry, until time.Time) {
+	slices.SortStableFunc(entries, func(a, b sdk.Entry) int { return cmp.Compare(a.Size, b.Size) })
+	l.waiting = 0
+	for i, entry := range entries {
+		switch {
+		case entry.Size <= maxSearchedFile && !l.hasRoom(entry.Size):
+			l.beyond++
+		case i > 0 && time.Now().After(until):
+			l.waiting++
+		default:
+			l.add(entry.Path)
+		}
+	}
+}
+
+// hasRoom keeps the last of the index for files of an ordinary note's size.
+func (l *library) hasRoom(size int64) bool {
+	const ordinary, reserve = 256 << 10, 24 << 20
+	need := worstGrowth * size
+	if size > ordinary {
+		need += reserve
+	}
+	return l.index.Bytes()+need <= maxIndex
 }
 
 func (l *library) forget(stale map[string]note) {

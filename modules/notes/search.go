@@ -138,7 +138,7 @@ func (l *library) answer(query string, hits []hit, inScope func(string) bool) sd
 		fmt.Fprintf(&text, "[Partial: %s still to be indexed. Search again to go on.]\n", count(l.waiting, "file"))
 	}
 	if l.beyond > 0 {
-		fmt.Fprintf(&text, "[Partial: search covers the first %d MiB of notes in name order, and there are more.]\n", maxSearched>>20)
+		fmt.Fprintf(&text, "[Partial: the index is full, so %s cannot be searched. Move large data files out of the notes.]\n", count(l.beyond, "file"))
 	}
 	if data.Skipped > 0 {
 		fmt.Fprintf(&text, "[Not searched: %s, such as %q, that cannot be read as UTF-8 text of up to %d MiB.]\n",

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -141,7 +142,7 @@ func TestTenTimesOpenClawsDocsAreIndexedOverSeveralCalls(t *testing.T) {
 	for i := range 10 {
 		require.NoError(t, os.CopyFS(h.Path("n", fmt.Sprint(i)), docs))
 	}
-	h.Write("n/zz/last.md", "The quokka is indexed last.")
+	h.Write("n/last.md", "The quokka is in the largest file, which is indexed last.\n"+strings.Repeat("filler\n", 1<<19))
 	h.WithModules(map[string]string{"notes": withTimeout(t, 4000)})
 
 	var data searchData
@@ -153,11 +154,33 @@ func TestTenTimesOpenClawsDocsAreIndexedOverSeveralCalls(t *testing.T) {
 		require.Less(t, calls, 100)
 		h.Call("research_search", args{"query": "quokka"}).OK().Into(&data)
 	}
-	assert.Equal(t, "zz/last.md", data.Hits[0].Path)
+	assert.Equal(t, "last.md", data.Hits[0].Path)
 
 	again := h.Serve().Call("research_search", args{"query": "quokka"})
-	assert.Equal(t, "zz/last.md", paths(again, "hits")[0])
+	assert.Equal(t, "last.md", paths(again, "hits")[0])
 	assert.Equal(t, false, again.Data["partial"], "a restart finds the index")
+}
+
+func TestDataThatWouldOverfillTheIndexIsLeftOutAndSaidSo(t *testing.T) {
+	h, random := newHome(t), rand.NewChaCha8([32]byte{})
+	for i := range 20 {
+		data := make([]byte, 4<<20)
+		_, _ = random.Read(data)
+		for j := range data {
+			if data[j] = 'a' + data[j]%26; j%9 == 0 {
+				data[j] = ' '
+			}
+		}
+		h.Write(fmt.Sprintf("n/%d.json", i), string(data))
+	}
+	h.Write("n/z.md", "walrus")
+	search := func() testkit.Result { return h.Call("research_search", args{"query": "walrus", "limit": 1}).OK() }
+	for calls := 0; strings.Contains(search().Text, "Search again"); calls++ {
+		require.Less(t, calls, 20)
+	}
+	assert.Contains(t, search().Text, "the index is full")
+	h.Write("n/z.md", "A changed note about a walrus still has room.")
+	assert.Equal(t, []string{"z.md"}, paths(search(), "hits"))
 }
 
 func withTimeout(t *testing.T, ms int) string {

@@ -71,6 +71,14 @@ func (x *Index) Len() int {
 	return n
 }
 
+// Bytes is the size of the index, less a part of one segment that is still being filled.
+func (x *Index) Bytes() (n int64) {
+	for _, s := range x.segments {
+		n += int64(len(s.data))
+	}
+	return n
+}
+
 func (x *Index) segmentLimit() int {
 	total := 0
 	for _, s := range x.segments {
