@@ -22,16 +22,22 @@ func (*Session) ReadRanges(_ context.Context, g *Grant, request wit.RangesReques
 	}
 	var chunk wit.Chunk
 	err := g.withSpan(wit.Span{Target: request.Target, Length: math.MaxInt64}, func(entry wit.Entry, file *io.SectionReader) error {
-		bytes, filled := make([]byte, total), int64(0)
+		// A range may ask for far more than the file has, so only what is there is allocated.
+		present := func(r wit.Range) int64 { return max(0, min(r.Length, file.Size()-r.Offset)) }
+		var size int64
 		for _, r := range request.Ranges {
-			if length := min(r.Length, file.Size()-r.Offset); length > 0 {
-				if _, err := file.ReadAt(bytes[filled:filled+length], r.Offset); err != nil {
+			size += present(r)
+		}
+		chunk = wit.Chunk{Entry: entry, Bytes: make([]byte, size)}
+		rest := chunk.Bytes
+		for _, r := range request.Ranges {
+			if length := present(r); length > 0 {
+				if _, err := file.ReadAt(rest[:length], r.Offset); err != nil {
 					return err
 				}
-				filled += length
+				rest = rest[length:]
 			}
 		}
-		chunk = wit.Chunk{Entry: entry, Bytes: bytes[:filled]}
 		return nil
 	})
 	return chunk, err

@@ -33,17 +33,8 @@ func (*Session) Stat(_ context.Context, g *Grant, target wit.Target) (*wit.Entry
 }
 
 // Read returns a range of a file.
-func (*Session) Read(_ context.Context, g *Grant, span wit.Span) (wit.Chunk, error) {
-	if span.Length > wit.MaxRead {
-		return wit.Chunk{}, wit.TooLarge.Errorf("one read is limited to %d MiB", wit.MaxRead>>20)
-	}
-	var chunk wit.Chunk
-	err := g.withSpan(span, func(entry wit.Entry, section *io.SectionReader) error {
-		chunk = wit.Chunk{Entry: entry, Bytes: make([]byte, section.Size())}
-		_, err := io.ReadFull(section, chunk.Bytes)
-		return err
-	})
-	return chunk, err
+func (c *Session) Read(ctx context.Context, g *Grant, span wit.Span) (wit.Chunk, error) {
+	return c.ReadRanges(ctx, g, wit.RangesRequest{Target: span.Target, Ranges: []wit.Range{{Offset: span.Offset, Length: span.Length}}})
 }
 
 // Checksum returns the CRC-32C of a range of a file.
