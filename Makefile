@@ -5,7 +5,7 @@ export PATH := $(CURDIR)/build/.tools/node/bin:$(CURDIR)/build/node/node_modules
 GO_BUILD := go build -trimpath -ldflags='-s -w'
 MODULES  := $(patsubst modules/%/module.json,%,$(wildcard modules/*/module.json))
 WASM     := $(MODULES:%=dist/modules/%.wasm)
-sources   = $(shell find $(1) -type f ! -name '*_test.go' ! -path '*/testdata/*' ! -path '*/tests/*' ! -path 'host/shim/*')
+sources   = $(shell find $(1) -type f ! -name '*_test.go' ! -path '*/testdata/*' ! -path '*/tests/*' ! -path 'host/openclaw/shim/*')
 
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI   := build/.tools/bin/golangci-lint
@@ -23,7 +23,7 @@ dist/rockpool: go.mod go.sum $(wildcard *.go) $(call sources,host wit modules/sd
 
 LIBRARIES := $(filter-out $(MODULES:%=modules/%),$(wildcard modules/*))
 .SECONDEXPANSION:
-dist/modules/%.wasm: go.mod $$(call sources,modules/$$* $(LIBRARIES) wit host/author/build.go host/wasmfile) | dist/rockpool
+dist/modules/%.wasm: go.mod $$(call sources,modules/$$* $(LIBRARIES) wit host/module/author/build.go host/module/wasmfile) | dist/rockpool
 	dist/rockpool module build modules/$* -o $@
 
 demo: build

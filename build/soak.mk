@@ -13,16 +13,16 @@ test: race
 
 race: build
 	@if command -v "$$(go env CC)" >/dev/null || [ -n "$$CI" ]; then \
-		$(RACE) ./build/proof -run '^TestLoad$$'; \
+		$(RACE) ./build/test/security -run '^TestLoad$$'; \
 	else echo 'Skipped the race detector; it needs a C compiler on PATH.'; fi
 
 soak: soak-kills soak-load fuzz
 
 soak-kills: build
-	go test -count=1 -timeout 4h -v ./build/proof -run '^TestCrashes$$' -kills $(KILLS) -seed $$$$
+	go test -count=1 -timeout 4h -v ./build/test/security -run '^TestCrashes$$' -kills $(KILLS) -seed $$$$
 
 soak-load: build
-	$(RACE) -v ./build/proof -run '^TestLoad$$' -calls $(CALLS)
+	$(RACE) -v ./build/test/security -run '^TestLoad$$' -calls $(CALLS)
 
 # Go fuzzes one function at a time, and by default would spend most of that minute shrinking
 # inputs. A failing one is saved in the package's testdata/fuzz.

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
 
-	"rockpool/host/author"
+	"rockpool/host/module/author"
 )
 
 // OpenClaw drops a skill with malformed frontmatter, and says nothing.

@@ -16,9 +16,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
 	"rockpool/host/dispatch"
-	"rockpool/host/wasmfile"
+	"rockpool/host/module/wasmfile"
 	"rockpool/wit"
 )
 
@@ -127,7 +127,7 @@ func TestDriftIsNoticed(t *testing.T) {
 func TestBuiltModulesMatchTheWIT(t *testing.T) {
 	written, err := parseWIT(readWIT(t))
 	require.NoError(t, err)
-	modules, err := filepath.Glob(testkit.Wasm(t, "*"))
+	modules, err := filepath.Glob(kit.Wasm(t, "*"))
 	require.NoError(t, err)
 	require.NotEmpty(t, modules)
 	linked := map[string]bool{}

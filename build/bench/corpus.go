@@ -9,12 +9,12 @@ import (
 	"strings"
 	"sync"
 
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
 )
 
 // docs is OpenClaw's manual, from its pinned package: 1,283 Markdown files and 16 MB.
 func docs() string {
-	return must(filepath.EvalSymlinks(filepath.Join(testkit.Root(), "build", "node", "node_modules", "openclaw", "docs")))
+	return must(filepath.EvalSymlinks(filepath.Join(kit.Root(), "build", "node", "node_modules", "openclaw", "docs")))
 }
 
 var allText = sync.OnceValue(func() string {

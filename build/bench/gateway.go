@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"rockpool/build/gateway"
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
+	"rockpool/build/test/kit/gateway"
 )
 
 // installGateway sets up a real OpenClaw with the packaged plugin and the do-nothing one.
 func (h *home) installGateway() *gateway.Gateway {
 	g := must(gateway.New(h.path("gateway")))
 	h.cleanups = append(h.cleanups, func() { check(g.Close()) })
-	check(g.Install("rockpool", filepath.Join(testkit.Root(), "dist", "plugin")))
+	check(g.Install("rockpool", filepath.Join(kit.Root(), "dist", "plugin")))
 	check(g.InstallBaseline())
 	return g
 }

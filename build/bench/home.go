@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
 )
 
 type object = map[string]any
@@ -49,7 +49,7 @@ func (h *home) command(name string, args ...string) *exec.Cmd {
 }
 
 func (h *home) rockpool(config object, args ...string) *exec.Cmd {
-	cmd := h.command(filepath.Join(testkit.Root(), "dist", "rockpool"), args...)
+	cmd := h.command(filepath.Join(kit.Root(), "dist", "rockpool"), args...)
 	cmd.Env = append(cmd.Env, "ROCKPOOL_CONFIG_JSON="+toJSON(config))
 	return cmd
 }

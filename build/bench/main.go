@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"rockpool/build/gateway"
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
+	"rockpool/build/test/kit/gateway"
 )
 
 type suite struct {
@@ -40,9 +40,9 @@ func main() {
 			os.Exit(2)
 		}
 	}
-	check(os.Setenv("PATH", testkit.Path()))
+	check(os.Setenv("PATH", kit.Path()))
 	// Beside the checkout, since a temporary folder may be in memory, where a sync costs nothing.
-	scratch := must(os.MkdirTemp(filepath.Join(testkit.Root(), "dist"), "bench-"))
+	scratch := must(os.MkdirTemp(filepath.Join(kit.Root(), "dist"), "bench-"))
 	defer os.RemoveAll(scratch)
 	for _, s := range suites {
 		if len(chosen) == 0 || slices.Contains(chosen, s.name) {

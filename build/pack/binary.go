@@ -12,7 +12,7 @@ import (
 	"runtime"
 	"strings"
 
-	"rockpool/host/author"
+	"rockpool/host/module/author"
 )
 
 const thisPlatform = runtime.GOOS + "-" + runtime.GOARCH

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"rockpool/host/manifest"
+	"rockpool/host/module/manifest"
 	"rockpool/host/openclaw"
 )
 

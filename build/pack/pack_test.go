@@ -11,8 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"rockpool/build/testkit"
-	"rockpool/host/cli"
+	"rockpool/build/test/kit"
 	"rockpool/host/openclaw"
 )
 
@@ -24,7 +23,7 @@ func read(t *testing.T, parts ...string) string {
 }
 
 func TestCommittedFilesMatchTheModules(t *testing.T) {
-	t.Chdir(testkit.Root())
+	t.Chdir(kit.Root())
 	fresh := t.TempDir()
 	require.NoError(t, generate(fresh))
 	for _, name := range []string{openclaw.ManifestFile, openclaw.CatalogFile} {
@@ -33,11 +32,11 @@ func TestCommittedFilesMatchTheModules(t *testing.T) {
 }
 
 func TestPackageHasTheHostsVersion(t *testing.T) {
-	assert.Equal(t, cli.Version, gjson.Get(read(t, testkit.Root(), "package.json"), "version").String())
+	assert.Equal(t, openclaw.Version, gjson.Get(read(t, kit.Root(), "package.json"), "version").String())
 }
 
 func TestEverySettingHasALabelAndHelp(t *testing.T) {
-	t.Chdir(testkit.Root())
+	t.Chdir(kit.Root())
 	modules, err := standardModules()
 	require.NoError(t, err)
 	for _, m := range modules {
@@ -49,10 +48,10 @@ func TestEverySettingHasALabelAndHelp(t *testing.T) {
 }
 
 func TestArchiveForAnotherPlatform(t *testing.T) {
-	t.Chdir(testkit.Root())
+	t.Chdir(kit.Root())
 	out := t.TempDir()
 	require.NoError(t, packArchives(t.Context(), out, []string{"darwin-arm64"}))
-	archive := filepath.Join(out, "rockpool-"+cli.Version+"-darwin-arm64.tgz")
+	archive := filepath.Join(out, "rockpool-"+openclaw.Version+"-darwin-arm64.tgz")
 	output, err := exec.Command("tar", "-xzf", archive, "-C", out).CombinedOutput()
 	require.NoError(t, err, "%s", output)
 

@@ -12,8 +12,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/tidwall/gjson"
 
-	"rockpool/host/manifest"
-	"rockpool/host/slash"
+	"rockpool/host/dispatch/slash"
+	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"rockpool/host/audit"
-	"rockpool/host/config"
-	"rockpool/host/files"
-	"rockpool/host/manifest"
-	"rockpool/host/slash"
-	"rockpool/host/supervisor"
+	"rockpool/host/dispatch/audit"
+	"rockpool/host/dispatch/slash"
+	"rockpool/host/grant/files"
+	"rockpool/host/internal/config"
+	"rockpool/host/module/manifest"
+	"rockpool/host/sandbox/supervisor"
 	"rockpool/wit"
 )
 

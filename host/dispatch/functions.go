@@ -6,9 +6,9 @@ import (
 	"errors"
 	"reflect"
 
-	"rockpool/host/audit"
-	"rockpool/host/files"
-	"rockpool/host/manifest"
+	"rockpool/host/dispatch/audit"
+	"rockpool/host/grant/files"
+	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 

@@ -15,9 +15,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"rockpool/host/audit"
-	"rockpool/host/catalog"
-	"rockpool/host/manifest"
+	"rockpool/host/dispatch/audit"
+	"rockpool/host/module/catalog"
+	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 

@@ -9,12 +9,12 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"rockpool/host/catalog"
-	"rockpool/host/config"
-	"rockpool/host/files"
-	"rockpool/host/manifest"
-	"rockpool/host/process"
-	"rockpool/host/supervisor"
+	"rockpool/host/grant/files"
+	"rockpool/host/grant/process"
+	"rockpool/host/internal/config"
+	"rockpool/host/module/catalog"
+	"rockpool/host/module/manifest"
+	"rockpool/host/sandbox/supervisor"
 )
 
 // module is a catalog's module with its worker and its grants.

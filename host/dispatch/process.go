@@ -3,8 +3,8 @@ package dispatch
 import (
 	"context"
 
-	"rockpool/host/audit"
-	"rockpool/host/process"
+	"rockpool/host/dispatch/audit"
+	"rockpool/host/grant/process"
 	"rockpool/wit"
 )
 

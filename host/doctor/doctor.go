@@ -8,10 +8,10 @@ import (
 	"os"
 	"strings"
 
-	"rockpool/host/catalog"
-	"rockpool/host/config"
-	"rockpool/host/lockdown"
+	"rockpool/host/internal/config"
+	"rockpool/host/module/catalog"
 	"rockpool/host/openclaw"
+	"rockpool/host/sandbox/lockdown"
 )
 
 // Level is how much a finding matters.

@@ -11,19 +11,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
 	"rockpool/host/doctor"
 )
 
 // bare is a home on a machine with neither OpenClaw nor qmd.
-func bare(t *testing.T, config testkit.Args) *testkit.Home {
-	h := testkit.NewHome(t, config)
+func bare(t *testing.T, config kit.Args) *kit.Home {
+	h := kit.NewHome(t, config)
 	h.Env = append(h.Env, "PATH="+h.Path("bin"))
 	return h
 }
 
 // examine returns a "level subject: text" line for each finding, and checks the exit code against them.
-func examine(h *testkit.Home) string {
+func examine(h *kit.Home) string {
 	h.T.Helper()
 	out := h.Run("doctor", "--json")
 	var report strings.Builder
@@ -41,7 +41,7 @@ func examine(h *testkit.Home) string {
 	return report.String()
 }
 
-func outsideState(h *testkit.Home) (paths []string) {
+func outsideState(h *kit.Home) (paths []string) {
 	require.NoError(h.T, filepath.WalkDir(h.Dir, func(path string, _ fs.DirEntry, err error) error {
 		if path == h.State() {
 			return fs.SkipDir
@@ -94,7 +94,7 @@ func TestFaults(t *testing.T) {
 }
 
 func TestADisabledModuleIsNotChecked(t *testing.T) {
-	h := bare(t, testkit.Args{"notes": testkit.Args{"enabled": false, "root": "~/rockpool.json"}})
+	h := bare(t, kit.Args{"notes": kit.Args{"enabled": false, "root": "~/rockpool.json"}})
 	assert.NotContains(t, examine(h), "notes.root")
 }
 
@@ -105,11 +105,11 @@ func TestOpenStateFolder(t *testing.T) {
 }
 
 func TestAStateFolderThatCannotExist(t *testing.T) {
-	assert.Contains(t, examine(bare(t, testkit.Args{"stateDir": "~/" + strings.Repeat("x", 300)})), "file name too long")
+	assert.Contains(t, examine(bare(t, kit.Args{"stateDir": "~/" + strings.Repeat("x", 300)})), "file name too long")
 }
 
 func TestReadOnlyFolder(t *testing.T) {
-	h := bare(t, testkit.Args{"notes": testkit.Args{"root": "~/locked/notes"}})
+	h := bare(t, kit.Args{"notes": kit.Args{"root": "~/locked/notes"}})
 	require.NoError(t, os.Mkdir(h.Path("locked"), 0o500))
 	writable := os.Mkdir(h.Path("locked", "probe"), 0o700) == nil // as it is for root
 	assert.Equal(t, !writable, strings.Contains(examine(h), "fault notes.root: this user cannot read and write ~/locked"))
@@ -118,8 +118,8 @@ func TestReadOnlyFolder(t *testing.T) {
 func TestBrokenModules(t *testing.T) {
 	h := bare(t, nil)
 	h.Write("junk.wasm", "\x1b[2Jnot Wasm")
-	h.WithModules(map[string]string{"notes": testkit.Wasm(t, "notes"), "junk": h.Path("junk.wasm")})
-	added := h.Run("module", "add", testkit.Wasm(t, "briefs"), "--yes")
+	h.WithModules(map[string]string{"notes": kit.Wasm(t, "notes"), "junk": h.Path("junk.wasm")})
+	added := h.Run("module", "add", kit.Wasm(t, "briefs"), "--yes")
 	require.Zero(t, added.Code, added.Stderr)
 	assert.Regexp(t, `ok briefs: .* as pinned`, examine(h))
 
@@ -137,14 +137,14 @@ func TestBrokenModules(t *testing.T) {
 }
 
 func TestASettingCannotSteerTheTerminal(t *testing.T) {
-	out := bare(t, testkit.Args{"notes": testkit.Args{"root": "~/\x1b[2J\u009b\nok"}}).Run("doctor")
+	out := bare(t, kit.Args{"notes": kit.Args{"root": "~/\x1b[2J\u009b\nok"}}).Run("doctor")
 	assert.Contains(t, out.Stdout, `[2J`)
 	assert.NotRegexp(t, `\x1b|\x{9b}|\nok does not`, out.Stdout)
 }
 
 func TestQmdWithoutModels(t *testing.T) {
-	testkit.NodePackage(t, "@tobilu/qmd")
-	h := testkit.NewHome(t, nil)
+	kit.NodePackage(t, "@tobilu/qmd")
+	h := kit.NewHome(t, nil)
 	report := examine(h)
 	assert.Contains(t, report, "advice qmd: Semantic search is not ready")
 	assert.NotContains(t, report, "fault")

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rockpool/host/catalog"
-	"rockpool/host/config"
-	"rockpool/host/files"
-	"rockpool/host/manifest"
+	"rockpool/host/grant/files"
+	"rockpool/host/internal/config"
+	"rockpool/host/module/catalog"
+	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 

@@ -11,11 +11,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"rockpool/host/catalog"
 	"rockpool/host/dispatch"
-	"rockpool/host/install"
-	"rockpool/host/manifest"
-	"rockpool/host/process"
+	"rockpool/host/grant/process"
+	"rockpool/host/module/catalog"
+	"rockpool/host/module/install"
+	"rockpool/host/module/manifest"
 )
 
 // checkModules does not repeat configErr, which has been reported.

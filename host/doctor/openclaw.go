@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"rockpool/host/catalog"
-	"rockpool/host/config"
-	"rockpool/host/migrate"
+	"rockpool/host/internal/config"
+	"rockpool/host/module/catalog"
 	"rockpool/host/openclaw"
-	"rockpool/host/toolpolicy"
+	"rockpool/host/openclaw/migrate"
+	"rockpool/host/openclaw/toolpolicy"
 )
 
 const migrateCommand = "openclaw rockpool migrate"

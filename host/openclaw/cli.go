@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"rockpool/host/config"
+	"rockpool/host/internal/config"
 )
 
 // The shim sets these for `openclaw rockpool …`.

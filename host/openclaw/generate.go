@@ -6,16 +6,19 @@ import (
 	"encoding/json"
 	"slices"
 
-	"rockpool/host/manifest"
+	"rockpool/host/module/manifest"
 )
 
 // PluginID is Rockpool's name in OpenClaw's configuration and on its command line.
 const PluginID = "rockpool"
 
+// Version is Rockpool's. A test keeps package.json in step.
+const Version = "0.1.0"
+
 // The generated files, relative to the plugin's folder.
 const (
 	ManifestFile = "openclaw.plugin.json"
-	CatalogFile  = "host/shim/catalog.json"
+	CatalogFile  = "host/openclaw/shim/catalog.json"
 )
 
 type object = map[string]any
@@ -80,7 +83,7 @@ func newPluginManifest(modules []*manifest.Manifest) pluginManifest {
 	return p
 }
 
-// shimModule is the Module type of host/shim/catalog.js.
+// shimModule is the Module type of host/openclaw/shim/catalog.js.
 type shimModule struct {
 	Name     string                     `json:"name"`
 	Defaults map[string]json.RawMessage `json:"defaults"`

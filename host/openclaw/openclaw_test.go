@@ -11,12 +11,12 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"rockpool/host/catalog"
-	"rockpool/host/config"
-	"rockpool/host/manifest"
+	"rockpool/host/internal/config"
+	"rockpool/host/module/catalog"
+	"rockpool/host/module/manifest"
 )
 
-// build/e2e shows that the real OpenClaw takes these files, and tests reloading it.
+// build/test/e2e shows that the real OpenClaw takes these files, and tests reloading it.
 
 func module(t *testing.T, name string) *manifest.Manifest {
 	t.Helper()

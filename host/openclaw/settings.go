@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"rockpool/host/manifest"
+	"rockpool/host/module/manifest"
 )
 
 // uiHint is how OpenClaw's settings page shows one setting.

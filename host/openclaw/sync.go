@@ -14,8 +14,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"rockpool/host/catalog"
-	"rockpool/host/manifest"
+	"rockpool/host/module/catalog"
+	"rockpool/host/module/manifest"
 )
 
 // SyncCommand mends a plugin that is out of step.

@@ -11,19 +11,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
 )
 
-type args = testkit.Args
+type args = kit.Args
 
-func publishAs(h *testkit.Home, agent, topic, text string) testkit.Result {
+func publishAs(h *kit.Home, agent, topic, text string) kit.Result {
 	return h.Session().CallAs(agent, "publish_brief", args{"topic": topic, "text": text})
 }
 
-func TestScripts(t *testing.T) { testkit.Scripts(t, "briefs") }
+func TestScripts(t *testing.T) { kit.Scripts(t, "briefs") }
 
 func TestABriefIsExactAndReadableWhateverTheUmask(t *testing.T) {
-	h := testkit.NewHome(t, nil)
+	h := kit.NewHome(t, nil)
 	h.Env = append(h.Env, "TZ=Asia/Tokyo")
 	defer syscall.Umask(syscall.Umask(0o077))
 	const text = "\ufeff# Title\r\n\n$1 語 no final newline"
@@ -42,7 +42,7 @@ func TestABriefIsExactAndReadableWhateverTheUmask(t *testing.T) {
 }
 
 func TestNamesDifferAcrossWorkers(t *testing.T) {
-	h := testkit.NewHome(t, nil)
+	h := kit.NewHome(t, nil)
 	seen := map[string]bool{}
 	for range 3 {
 		path := h.Serve("--agent", "research").Call("publish_brief", args{"topic": "same", "text": "x"}).OK().Text
@@ -52,7 +52,7 @@ func TestNamesDifferAcrossWorkers(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	h := testkit.NewHome(t, args{"briefs": args{"maxBriefChars": 5, "publishAgents": []string{"writer"}}})
+	h := kit.NewHome(t, args{"briefs": args{"maxBriefChars": 5, "publishAgents": []string{"writer"}}})
 	for _, blank := range []string{"", " \r\n\t", "\ufeff\u200b"} {
 		publishAs(h, "writer", "t", blank).Fails("empty")
 	}
@@ -70,7 +70,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestAFailedWriteIsAnError(t *testing.T) {
-	h := testkit.NewHome(t, nil)
+	h := kit.NewHome(t, nil)
 	h.Write("research/briefs", "a file is in the way")
 	assert.NotContains(t, publishAs(h, "research", "t", "x").Fails("not published").Text, h.Dir)
 }

@@ -10,13 +10,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
 )
 
 // hurriedHome has the built module with so short a deadline that each call
 // starts within the margin at which long jobs stop.
 func hurriedHome(t *testing.T) home {
-	wasm, err := os.ReadFile(testkit.Wasm(t, "memory"))
+	wasm, err := os.ReadFile(kit.Wasm(t, "memory"))
 	require.NoError(t, err)
 	require.Equal(t, 1, bytes.Count(wasm, []byte(`:120000}`)))
 	path := filepath.Join(t.TempDir(), "memory.wasm")

@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
 )
 
 const (
@@ -19,22 +19,22 @@ const (
 	exportDir = ".openclaw/workspace/memory/docs-export"
 )
 
-type args = testkit.Args
+type args = kit.Args
 
 // home runs the built module in the real host.
-type home struct{ *testkit.Home }
+type home struct{ *kit.Home }
 
 func newHome(t testing.TB, memory args) home {
 	if memory == nil {
-		return home{testkit.NewHome(t, nil)}
+		return home{kit.NewHome(t, nil)}
 	}
-	return home{testkit.NewHome(t, args{"memory": memory})}
+	return home{kit.NewHome(t, args{"memory": memory})}
 }
 
 // restart gives another process in the same home.
-func (h home) restart() *testkit.Session { return h.Serve("--gateway") }
+func (h home) restart() *kit.Session { return h.Serve("--gateway") }
 
-func idOf(saved testkit.Result) string {
+func idOf(saved kit.Result) string {
 	_, id, _ := strings.Cut(saved.OK().Text, "\nID: ")
 	return id
 }
@@ -47,14 +47,14 @@ type hit struct {
 	Tags                         []string
 }
 
-func hitsIn(result testkit.Result) []hit {
+func hitsIn(result kit.Result) []hit {
 	var data struct{ Hits []hit }
 	result.OK().Into(&data)
 	return data.Hits
 }
 
 // found gives the texts that a query finds.
-func found(s *testkit.Session, query string) (texts []string) {
+func found(s *kit.Session, query string) (texts []string) {
 	for _, hit := range hitsIn(s.Call("docs_memory_search", args{"query": query})) {
 		texts = append(texts, hit.Text)
 	}
@@ -138,4 +138,4 @@ func inventedStore(count int, oldForm bool) string {
 	return store.String()
 }
 
-func TestScripts(t *testing.T) { testkit.Scripts(t, "memory") }
+func TestScripts(t *testing.T) { kit.Scripts(t, "memory") }

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"rockpool/modules/lib/redact"
 	"rockpool/modules/memory/item"
 	"rockpool/modules/memory/store"
-	"rockpool/modules/redact"
 	"rockpool/modules/sdk"
 )
 

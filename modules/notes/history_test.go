@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
 )
 
-func versions(h *testkit.Home, path string) []savedVersion {
+func versions(h *kit.Home, path string) []savedVersion {
 	var data struct{ Versions []savedVersion }
 	h.Call("research_restore_file", args{"path": path}).OK().Into(&data)
 	return data.Versions

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"rockpool/modules/lib/search"
+	"rockpool/modules/lib/search/shelf"
 	"rockpool/modules/sdk"
-	"rockpool/modules/search"
-	"rockpool/modules/search/shelf"
 	"rockpool/wit"
 )
 

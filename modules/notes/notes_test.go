@@ -12,17 +12,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
 )
 
-type args = testkit.Args
+type args = kit.Args
 
 // newHome has its notes in the folder "n".
-func newHome(t testing.TB) *testkit.Home {
-	return testkit.NewHome(t, args{"notes": args{"root": "~/n", "organize": true}})
+func newHome(t testing.TB) *kit.Home {
+	return kit.NewHome(t, args{"notes": args{"root": "~/n", "organize": true}})
 }
 
-func TestScripts(t *testing.T) { testkit.Scripts(t, "notes") }
+func TestScripts(t *testing.T) { kit.Scripts(t, "notes") }
 
 func TestRefusedPaths(t *testing.T) {
 	h := newHome(t)
@@ -64,7 +64,7 @@ func TestRefusedPaths(t *testing.T) {
 		"research_restore_file": {},
 		"research_trash_file":   {},
 	}
-	call := func(tool string, extra args, path string) testkit.Result {
+	call := func(tool string, extra args, path string) kit.Result {
 		extra["path"] = path
 		return h.Call(tool, extra)
 	}
@@ -92,7 +92,7 @@ func TestRefusedPaths(t *testing.T) {
 	assert.Equal(t, []string{".env", "a", "ok.md", "run.sh", "script.md"}, paths(h.Call("research_list_dir", args{"recursive": true}), "entries"))
 }
 
-func paths(result testkit.Result, key string) []string {
+func paths(result kit.Result, key string) []string {
 	names := []string{}
 	for _, item := range result.OK().Data[key].([]any) {
 		names = append(names, item.(args)["path"].(string))
@@ -218,7 +218,7 @@ func TestListingPages(t *testing.T) {
 	assert.Equal(t, want, listAll(t, h))
 }
 
-func listAll(t *testing.T, h *testkit.Home) (all []string) {
+func listAll(t *testing.T, h *kit.Home) (all []string) {
 	for request := (args{"recursive": true}); ; {
 		page := h.Call("research_list_dir", request)
 		require.Less(t, len(page.Text), 13000)
@@ -231,8 +231,8 @@ func listAll(t *testing.T, h *testkit.Home) (all []string) {
 }
 
 func TestOpenClawsDocsListAndReadBack(t *testing.T) {
-	docs := filepath.Join(testkit.NodePackage(t, "openclaw"), "docs")
-	h := testkit.NewHome(t, args{"notes": args{"root": docs}})
+	docs := filepath.Join(kit.NodePackage(t, "openclaw"), "docs")
+	h := kit.NewHome(t, args{"notes": args{"root": docs}})
 	read := 0
 	for _, path := range listAll(t, h) {
 		if filepath.Ext(path) == ".md" {

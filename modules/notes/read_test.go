@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
 )
 
 func TestMain(m *testing.M) {
@@ -30,7 +30,7 @@ func text(maxPieces int) *rapid.Generator[string] {
 }
 
 // readAll follows "next" to the end.
-func readAll(t require.TestingT, h *testkit.Home, request args) string {
+func readAll(t require.TestingT, h *kit.Home, request args) string {
 	var all strings.Builder
 	for {
 		page := h.Call("research_read_file", request).OK()

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"rockpool/modules/lib/search"
 	"rockpool/modules/sdk"
-	"rockpool/modules/search"
 )
 
 const (

@@ -14,11 +14,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"rockpool/build/testkit"
-	"rockpool/host/wasmfile"
+	"rockpool/build/test/kit"
+	"rockpool/host/module/wasmfile"
 )
 
-func find(h *testkit.Home, query string) []string {
+func find(h *kit.Home, query string) []string {
 	return paths(h.Call("research_search", args{"query": query}), "hits")
 }
 
@@ -105,7 +105,7 @@ func TestSearchSeesOnlyWhatCanBeRead(t *testing.T) {
 	h.Call("research_search", args{"query": "walrus", "path": "nowhere"}).Fails("does not exist")
 }
 
-func filesRead(h *testkit.Home) int {
+func filesRead(h *kit.Home) int {
 	records := h.Audit()
 	last := records[len(records)-1]
 	return len(last.Access) + last.Omitted - 1 // the one is the listing
@@ -137,7 +137,7 @@ func TestOnlyChangesAreIndexedAndADamagedIndexIsRebuilt(t *testing.T) {
 
 // The module is the built one, with a time limit that first indexing cannot meet.
 func TestTenTimesOpenClawsDocsAreIndexedOverSeveralCalls(t *testing.T) {
-	docs := os.DirFS(filepath.Join(testkit.NodePackage(t, "openclaw"), "docs"))
+	docs := os.DirFS(filepath.Join(kit.NodePackage(t, "openclaw"), "docs"))
 	h := newHome(t)
 	for i := range 10 {
 		require.NoError(t, os.CopyFS(h.Path("n", fmt.Sprint(i)), docs))
@@ -174,7 +174,7 @@ func TestDataThatWouldOverfillTheIndexIsLeftOutAndSaidSo(t *testing.T) {
 		h.Write(fmt.Sprintf("n/%d.json", i), string(data))
 	}
 	h.Write("n/z.md", "walrus")
-	search := func() testkit.Result { return h.Call("research_search", args{"query": "walrus", "limit": 1}).OK() }
+	search := func() kit.Result { return h.Call("research_search", args{"query": "walrus", "limit": 1}).OK() }
 	for calls := 0; strings.Contains(search().Text, "Search again"); calls++ {
 		require.Less(t, calls, 20)
 	}
@@ -184,7 +184,7 @@ func TestDataThatWouldOverfillTheIndexIsLeftOutAndSaidSo(t *testing.T) {
 }
 
 func withTimeout(t *testing.T, ms int) string {
-	wasm, err := os.ReadFile(testkit.Wasm(t, "notes"))
+	wasm, err := os.ReadFile(kit.Wasm(t, "notes"))
 	require.NoError(t, err)
 	old, err := wasmfile.Manifest(bytes.NewReader(wasm), int64(len(wasm)))
 	require.NoError(t, err)

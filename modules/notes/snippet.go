@@ -3,7 +3,7 @@ package main
 import (
 	"strings"
 
-	"rockpool/modules/search"
+	"rockpool/modules/lib/search"
 )
 
 const maxSnippet = 240

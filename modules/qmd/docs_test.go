@@ -9,13 +9,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
 )
 
 // TestOpenClawDocs compares the tools with qmd's own command line, on a real corpus.
 func TestOpenClawDocs(t *testing.T) {
 	h := newHome(t, nil)
-	docs := filepath.Join(testkit.NodePackage(t, "openclaw"), "docs")
+	docs := filepath.Join(kit.NodePackage(t, "openclaw"), "docs")
 	h.qmd("collection", "add", docs, "--name", "docs")
 	paths := h.paths(args{})
 	warm := paths["warm"]

@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"rockpool/build/testkit"
-	"rockpool/build/testkit/pgroup"
+	"rockpool/build/test/kit"
+	"rockpool/build/test/kit/pgroup"
 	"rockpool/wit"
 )
 
@@ -25,15 +25,15 @@ func TestNoProcessIsLeft(t *testing.T) {
 	// The real qmd is a launcher with a child. This adds a sibling, and tells the test its group.
 	command := h.script("noting-qmd", `echo $$ > "$HOME/pid"; sleep 120 & exec qmd "$@"`)
 
-	for name, end := range map[string]func(*testkit.Session){
-		"timeout": func(s *testkit.Session) { s.Call("qmd_query", args{"query": "zebra"}).Fails("time limit") },
-		"cancel": func(s *testkit.Session) {
+	for name, end := range map[string]func(*kit.Session){
+		"timeout": func(s *kit.Session) { s.Call("qmd_query", args{"query": "zebra"}).Fails("time limit") },
+		"cancel": func(s *kit.Session) {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 			defer cancel()
 			require.Error(t, s.Send(ctx, "qmd_query", args{"query": "zebra"}, nil).Err)
 		},
-		"SIGKILL": func(s *testkit.Session) { require.NoError(t, s.Cmd.Process.Kill()) },
-		"exit":    (*testkit.Session).Close,
+		"SIGKILL": func(s *kit.Session) { require.NoError(t, s.Cmd.Process.Kill()) },
+		"exit":    (*kit.Session).Close,
 	} {
 		settings := args{"command": command, "timeoutMs": 300000}
 		if name == "timeout" {
@@ -69,11 +69,11 @@ func intruder(t *testing.T) string {
 	require.NoError(t, err)
 	source, err := os.ReadFile("testdata/intruder/main.go")
 	require.NoError(t, err)
-	dir := filepath.Join(testkit.Root(), "dist", "test", "intruder")
+	dir := filepath.Join(kit.Root(), "dist", "test", "intruder")
 	require.NoError(t, os.MkdirAll(dir, 0o755))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "module.json"), text, 0o644))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "main.go"), source, 0o644))
-	return testkit.BuildModule(t, dir)
+	return kit.BuildModule(t, dir)
 }
 
 func TestTheGrantAllowsOnlyReading(t *testing.T) {

@@ -12,11 +12,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"rockpool/build/gateway"
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
+	"rockpool/build/test/kit/gateway"
 )
 
-type args = testkit.Args
+type args = kit.Args
 
 func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == standInArgument {
@@ -30,14 +30,14 @@ func TestMain(m *testing.M) {
 
 // home is a scratch home in which both Rockpool and the real qmd run.
 type home struct {
-	*testkit.Home
+	*kit.Home
 	t *testing.T
 }
 
 func newHome(t *testing.T, settings args) home {
 	t.Helper()
-	testkit.NodePackage(t, "@tobilu/qmd")
-	h := home{testkit.NewHome(t, nil), t}
+	kit.NodePackage(t, "@tobilu/qmd")
+	h := home{kit.NewHome(t, nil), t}
 	if settings != nil {
 		h.Configure(args{"qmd": settings})
 	}
@@ -80,19 +80,19 @@ func (h home) script(name, body string) string {
 }
 
 // serve starts a host with other settings, on the same index.
-func (h home) serve(settings args) *testkit.Session {
+func (h home) serve(settings args) *kit.Session {
 	h.Configure(args{"qmd": settings})
 	return h.Serve()
 }
 
 // paths are a host that has qmd's server, and one whose qmd cannot start that and is left with the command line.
-func (h home) paths(settings args) map[string]*testkit.Session {
+func (h home) paths(settings args) map[string]*kit.Session {
 	warm := h.serve(settings)
 	settings["command"] = h.script("qmd-without-server", `for last; do :; done; test "$last" != mcp && exec qmd "$@"`)
-	return map[string]*testkit.Session{"warm": warm, "cold": h.serve(settings)}
+	return map[string]*kit.Session{"warm": warm, "cold": h.serve(settings)}
 }
 
-func hitsOf(result testkit.Result) []hit {
+func hitsOf(result kit.Result) []hit {
 	var data struct{ Results []hit }
 	result.OK().Into(&data)
 	return data.Results
@@ -106,22 +106,22 @@ func filesOf(hits []hit) []string {
 	return files
 }
 
-func batchOf(result testkit.Result) (b batch) {
+func batchOf(result kit.Result) (b batch) {
 	result.OK().Into(&b)
 	return b
 }
 
 // withoutMark gives the blocks of an answer, less the mark that ends a long one.
-func withoutMark(result testkit.Result) []string {
+func withoutMark(result kit.Result) []string {
 	return slices.DeleteFunc(slices.Clone(result.OK().Blocks), func(block string) bool { return block == endMark })
 }
 
-func body(result testkit.Result) string {
+func body(result kit.Result) string {
 	blocks := withoutMark(result)
 	return blocks[len(blocks)-1]
 }
 
 func TestScripts(t *testing.T) {
-	testkit.NodePackage(t, "@tobilu/qmd")
-	testkit.Scripts(t, "qmd")
+	kit.NodePackage(t, "@tobilu/qmd")
+	kit.Scripts(t, "qmd")
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
 )
 
 // The stand-in is this test binary, playing a qmd that has models or faults.
@@ -72,7 +72,7 @@ func standIn(words []string) int {
 }
 
 // withStandIn starts a host whose qmd follows the first rule that fits.
-func (h home) withStandIn(settings args, rules ...rule) *testkit.Session {
+func (h home) withStandIn(settings args, rules ...rule) *kit.Session {
 	self, err := os.Executable()
 	require.NoError(h.t, err)
 	text, err := json.Marshal(rules)

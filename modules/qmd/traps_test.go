@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"rockpool/build/testkit"
+	"rockpool/build/test/kit"
 )
 
 func TestAwkwardNamesAndQueries(t *testing.T) {
@@ -158,7 +158,7 @@ func TestTheWarmServerFollowsTheUsersChanges(t *testing.T) {
 
 func TestEachMissingThingHasItsOwnMessage(t *testing.T) {
 	h := newHome(t, nil)
-	launcher := filepath.Join(testkit.NodePackage(t, "@tobilu/qmd"), "bin", "qmd")
+	launcher := filepath.Join(kit.NodePackage(t, "@tobilu/qmd"), "bin", "qmd")
 	h.Call("qmd_status", args{"cwd": "nowhere"}).Fails("(cwd) of this call does not exist")
 	h.serve(args{"cwd": "~/nowhere"}).Call("qmd_status", nil).Fails("qmd.cwd does not exist")
 	h.serve(args{"command": "no-such-qmd"}).Call("qmd_status", nil).Fails(`"no-such-qmd" was not found`, "qmd.command")

@@ -1,12 +1,14 @@
-// Rockpool runs agent tools as sandboxed WebAssembly modules.
+// Rockpool runs agent tools as sandboxed WebAssembly modules. This package is its command line.
+//
+// Errors go to stderr as one line with one prefix. The exit code is 0 on success, 1 when the
+// work fails, and 2 for wrong usage or config.
 package main
 
 import (
 	"os"
 
-	"rockpool/host/cli"
-	"rockpool/host/keeper"
-	"rockpool/host/worker"
+	"rockpool/host/sandbox/keeper"
+	"rockpool/host/sandbox/worker"
 )
 
 func main() {
@@ -16,5 +18,5 @@ func main() {
 	if len(os.Args) == 2 && os.Args[1] == keeper.Command {
 		os.Exit(keeper.Main())
 	}
-	os.Exit(cli.Main())
+	os.Exit(runCommandLine())
 }

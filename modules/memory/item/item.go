@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"rockpool/modules/redact"
+	"rockpool/modules/lib/redact"
 )
 
 // The limits of a new item. Items that are already stored may be larger.

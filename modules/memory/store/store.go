@@ -9,9 +9,9 @@ import (
 	"errors"
 	"time"
 
+	"rockpool/modules/lib/search"
+	"rockpool/modules/lib/search/shelf"
 	"rockpool/modules/sdk"
-	"rockpool/modules/search"
-	"rockpool/modules/search/shelf"
 	"rockpool/wit"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"rockpool/modules/lib/search"
 	"rockpool/modules/memory/item"
 	"rockpool/modules/sdk"
-	"rockpool/modules/search"
 	"rockpool/wit"
 )
 

@@ -1,0 +1,67 @@
+package e2e
+
+import (
+	"os/exec"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"rockpool/build/test/kit"
+	"rockpool/host/openclaw"
+)
+
+// publish does an author's part, from nothing to a signed module in a registry.
+func publish(t *testing.T, name string) (reference, publicKey string) {
+	t.Helper()
+	reference = kit.NewRegistry(t).Reference(name + ":0.1.0")
+	author := kit.NewHome(t, nil)
+	author.Env = append(author.Env, goCaches(t)...)
+	dir, key := author.Path(name), author.Path("author.key")
+	wasm := author.Path(name, name+".wasm")
+	for _, args := range [][]string{
+		{"new", dir}, {"build", dir}, {"test", dir},
+		{"keygen", "--key", key, "--no-password"}, {"sign", wasm, "--key", key}, {"push", wasm, reference},
+	} {
+		out := author.Run(append([]string{"module"}, args...)...)
+		require.Zero(t, out.Code, "module %s: %s%s", args[0], out.Stdout, out.Stderr)
+	}
+	return reference, author.Path("author.pub")
+}
+
+func addsFromARegistry(t *testing.T, o openClaw) {
+	reference, key := publish(t, "journal")
+	o.lacks("main", "journal_add")
+	assert.Contains(t, o.cli("rockpool", "module", "add", reference, "--key", key, "--yes"), "has the current tools")
+
+	require.Error(t, o.Configure(withSettings(object{"journal": object{"maxEntries": 0}})), "OpenClaw knows the module's schema")
+	o.set(object{"journal": object{"folder": "~/diary"}})
+	turn := o.turn("main", call("journal_add", object{"text": "Saw a starfish."}), call("journal_list", object{}))
+	assert.Contains(t, turn.Prompt, "journal_add")
+	assert.Contains(t, turn.Outcomes[1].Shown, "Saw a starfish.")
+	assert.Contains(t, o.read("diary/entries.md"), "Saw a starfish.")
+	o.host()
+}
+
+func mendsAnUpdate(t *testing.T, o openClaw, archive string) {
+	before := o.host()
+	require.NoError(t, o.Install("rockpool", archive), "the added module's settings do not stand in the way")
+	assert.False(t, o.invoke("research_stat", object{"path": "a.md"}).IsError)
+	o.gone(before)
+	_, err := o.CLI("rockpool", "sync", "--check")
+	require.ErrorContains(t, err, openclaw.SyncCommand)
+
+	o.cli("rockpool", "sync")
+	assert.Contains(t, o.invoke("journal_list", object{}).Content, "Saw a starfish.")
+}
+
+// A binary other than the plugin's has to find the plugin first.
+func removesTheModule(t *testing.T, o openClaw) {
+	cmd := exec.CommandContext(t.Context(), kit.Executable(t), "module", "remove", "journal")
+	cmd.Env = append(slices.Clone(o.Env), "PATH="+kit.Path())
+	out, err := cmd.CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	o.lacks("main", "journal_add")
+	assert.Contains(t, o.read("diary/entries.md"), "Saw a starfish.")
+}

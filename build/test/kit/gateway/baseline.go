@@ -1,0 +1,14 @@
+package gateway
+
+import "path/filepath"
+
+// BaselineTool does nothing, in JavaScript. Benchmarks time other tools against it.
+const BaselineTool = "do_nothing"
+
+// EchoTool only waits for cat to send a line back, which is the least that a tool in another process costs.
+const EchoTool = "echo"
+
+// InstallBaseline installs the plugin that has [BaselineTool].
+func (g *Gateway) InstallBaseline() error {
+	return g.Install("baseline", filepath.Join(buildDir(), "test", "kit", "gateway", "baseline"))
+}

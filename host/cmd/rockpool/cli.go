@@ -1,0 +1,145 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"rockpool/host/dispatch"
+	"rockpool/host/internal/config"
+	"rockpool/host/internal/terminal"
+	"rockpool/host/module/catalog"
+	"rockpool/host/openclaw"
+)
+
+var (
+	configFile string
+
+	root = &cobra.Command{
+		Use:           "rockpool",
+		Short:         "Run agent tools as sandboxed WebAssembly modules",
+		Version:       openclaw.Version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	moduleCommand = &cobra.Command{
+		Use:   "module",
+		Short: "Write, test, distribute and install modules",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+)
+
+// usageError is wrong usage or config.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// errReported is a failure that the command has already explained.
+var errReported = errors.New("failed")
+
+// runCommandLine runs the command line and returns its exit code.
+func runCommandLine() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
+	root.PersistentFlags().StringVar(&configFile, "config", "", "JSON `file` of settings (default: $ROCKPOOL_CONFIG_JSON, else built-in defaults)")
+	root.AddCommand(moduleCommand)
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case !started:
+		fmt.Fprintf(os.Stderr, "rockpool: %v\nUsage: %s (see --help)\n", err, cmd.UseLine())
+		return 2
+	case !errors.Is(err, errReported):
+		fmt.Fprintln(os.Stderr, "rockpool:", err)
+	}
+	if _, isUsage := errors.AsType[usageError](err); isUsage {
+		return 2
+	}
+	return 1
+}
+
+func loadConfig() (*config.Config, error) {
+	cfg, err := config.Load(configFile)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return cfg, nil
+}
+
+// locate reads the config and finds this binary, which between them say where the modules are.
+func locate() (cfg *config.Config, executable string, err error) {
+	if cfg, err = loadConfig(); err == nil {
+		executable, err = catalog.Executable()
+	}
+	return cfg, executable, err
+}
+
+// loadCatalog finds the installed modules, or takes the one file that is given.
+func loadCatalog(alone string) (*catalog.Catalog, error) {
+	cfg, executable, err := locate()
+	if err != nil {
+		return nil, err
+	}
+	var c *catalog.Catalog
+	if alone == "" {
+		c, err = catalog.Load(cfg, executable)
+	} else {
+		c, err = catalog.LoadAlone(cfg, executable, alone)
+	}
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return c, nil
+}
+
+// hostFlags are shared by the commands that run modules.
+type hostFlags struct {
+	agent  string
+	module string
+}
+
+func (f *hostFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.agent, "agent", "", "act as the agent with this `id`")
+	cmd.Flags().StringVar(&f.module, "module", "", "load this .wasm `file` alone, and show what it prints")
+	_ = cmd.MarkFlagFilename("module", "wasm")
+}
+
+// open returns a host that the caller closes.
+func (f *hostFlags) open() (*dispatch.Host, error) {
+	c, err := loadCatalog(f.module)
+	if err != nil {
+		return nil, err
+	}
+	for name, why := range c.Broken {
+		fmt.Fprintf(os.Stderr, "rockpool: the module %s is left out: %s\n", terminal.Line(name), terminal.Line(why.Error()))
+	}
+	if f.module == "" {
+		return dispatch.New(c, io.Discard), nil
+	}
+	m := c.Modules[0]
+	for _, grant := range m.Manifest.Grants {
+		if setting := grant.Path.Setting; m.Trial && setting != "" && !m.Configured[setting] {
+			fmt.Fprintf(os.Stderr, "rockpool: %s is not installed, so paths that --config does not set are stand-ins under %s\n",
+				m.Name(), c.Config.TrialDir(m.Name()))
+			break
+		}
+	}
+	return dispatch.New(c, os.Stderr), nil
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"rockpool/host/doctor"
+	"rockpool/host/internal/terminal"
+	"rockpool/host/module/catalog"
+	"rockpool/host/openclaw/toolpolicy"
+)
+
+func init() {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the installation, and say how to mend what is wrong",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return runDoctor(cmd.Context(), asJSON) },
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print each finding as a line of JSON")
+	root.AddCommand(cmd)
+}
+
+func runDoctor(ctx context.Context, asJSON bool) error {
+	executable, err := catalog.Executable()
+	if err != nil {
+		return err
+	}
+	count := map[doctor.Level]int{}
+	err = doctor.Run(ctx, configFile, executable, func(f doctor.Finding) {
+		count[f.Level]++
+		if asJSON {
+			fmt.Println(terminal.Escape(toolpolicy.JSON(f)))
+			return
+		}
+		fmt.Printf("%-7s %s: %s\n", f.Level, f.Subject, terminal.Line(f.Text))
+		if f.Fix != "" {
+			fmt.Println("        fix:", terminal.Escape(f.Fix)) // a command keeps its spaces
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if !asJSON {
+		fmt.Printf("\nFaults: %d. Advice: %d.\n", count[doctor.Fault], count[doctor.Advice])
+	}
+	if count[doctor.Fault] > 0 {
+		return errReported
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"rockpool/host/internal/config"
+	"rockpool/host/internal/terminal"
+	"rockpool/host/module/catalog"
+	"rockpool/host/openclaw"
+	"rockpool/host/openclaw/migrate"
+	"rockpool/host/openclaw/toolpolicy"
+)
+
+func init() {
+	var apply, force bool
+	cmd := &cobra.Command{
+		Use:   "migrate",
+		Short: "Switch OpenClaw over from the plugins that Rockpool replaces",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return runMigrate(cmd.Context(), apply, force) },
+	}
+	cmd.Flags().BoolVar(&apply, "apply", false, "make the change, rather than only show it")
+	cmd.Flags().BoolVar(&force, "force", false, "with --apply, go on although an agent loses a tool")
+	root.AddCommand(cmd)
+}
+
+func runMigrate(ctx context.Context, apply, force bool) error {
+	cfg, err := loadConfig()
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(openclaw.ConfigFile(cfg)); errors.Is(err, os.ErrNotExist) {
+		fmt.Println("Nothing to migrate: there is no OpenClaw config at", openclaw.ConfigFile(cfg))
+		return nil
+	}
+	cli, err := openclaw.FindCLI()
+	if err != nil {
+		return fmt.Errorf("%w; put it there, or run `openclaw rockpool migrate`", err)
+	}
+	plan, err := planMigration(ctx, cli, cfg)
+	if err != nil {
+		return err
+	}
+	printList("Changes to OpenClaw's config:", plan.Changes)
+	printList("Notes:", plan.Notes)
+	printList("Losses:", plan.Losses)
+	switch obstacle := plan.Obstacle(); {
+	case len(plan.Changes) == 0:
+		fmt.Println("Nothing to migrate.")
+		return nil
+	case obstacle != nil && apply:
+		return fmt.Errorf("nothing was changed: %w", obstacle)
+	case obstacle != nil:
+		fmt.Printf("This cannot be applied yet: %v.\n", obstacle)
+		return nil //nolint:nilerr // showing the change has worked
+	case !apply:
+		fmt.Println("Nothing was changed. To make these changes, run this again with --apply.")
+		fmt.Println("OpenClaw then rewrites its config without comments, and keeps the old one as a .bak file.")
+		return nil
+	case len(plan.Losses) > 0 && !force:
+		return errors.New("nothing was changed, because of these losses; add --force to accept them")
+	}
+	said, err := plan.Apply(ctx, cli)
+	if err == nil {
+		fmt.Println("Switched over. OpenClaw says:", terminal.Escape(said))
+	}
+	return err
+}
+
+func planMigration(ctx context.Context, cli openclaw.CLI, cfg *config.Config) (*migrate.Plan, error) {
+	current, err := toolpolicy.Read(ctx, cli)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read OpenClaw's config: %w", err)
+	}
+	executable, err := catalog.Executable()
+	if err != nil {
+		return nil, err
+	}
+	if err := cfg.Parse(current.OwnSettings()); err != nil {
+		return nil, usagef("config: %w", err)
+	}
+	c, err := catalog.Load(cfg, executable)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	for name, why := range c.Broken {
+		fmt.Fprintf(os.Stderr, "rockpool: the module %s is left out: %v\n", name, terminal.Escape(why.Error()))
+	}
+	if migrate.Needed(c, current) {
+		if current, err = current.Inspect(ctx, cli); err != nil {
+			return nil, fmt.Errorf("cannot tell which tools the old plugins have: %w", err)
+		}
+	}
+	return migrate.New(c, current), nil
+}
+
+func printList[T any](heading string, items []T) {
+	if len(items) == 0 {
+		return
+	}
+	fmt.Println(heading)
+	for _, item := range items {
+		fmt.Println(" ", terminal.Escape(fmt.Sprint(item)))
+	}
+	fmt.Println()
+}

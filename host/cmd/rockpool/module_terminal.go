@@ -1,0 +1,95 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"rockpool/host/internal/terminal"
+	"rockpool/host/module/install"
+)
+
+// plainErrors is for commands whose errors can quote a module or a server.
+func plainErrors(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		err := run(cmd, args)
+		if err == nil || errors.Is(err, errReported) {
+			return err
+		}
+		plain := fmt.Errorf("%.2000s", terminal.Line(strings.ReplaceAll(err.Error(), "\n", "; ")))
+		if _, isUsage := errors.AsType[usageError](err); isUsage {
+			return usageError{plain}
+		}
+		return plain
+	}
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// canAsk reports whether someone both sees the questions, which go to stderr, and can answer them.
+func canAsk() bool { return isTerminal(os.Stdin) && isTerminal(os.Stderr) }
+
+// ask returns a line from the terminal, or gives up at an interrupt.
+func ask(ctx context.Context, question string, read func() (string, error)) (string, error) {
+	state, err := term.GetState(int(os.Stdin.Fd()))
+	if err != nil {
+		return "", err
+	}
+	fmt.Fprint(os.Stderr, question)
+	var answer string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		answer, err = read()
+		done <- err
+	}()
+	select {
+	case err = <-done:
+		if err == nil {
+			return answer, nil
+		}
+	case <-ctx.Done():
+		_ = term.Restore(int(os.Stdin.Fd()), state) // a password turns the echo off
+	}
+	fmt.Fprintln(os.Stderr)
+	return "", errors.New("the question was not answered")
+}
+
+func readLine() (string, error) { return bufio.NewReader(os.Stdin).ReadString('\n') }
+
+func readPassword() (string, error) {
+	typed, err := term.ReadPassword(int(os.Stdin.Fd()))
+	fmt.Fprintln(os.Stderr)
+	return string(typed), err
+}
+
+// fetch downloads a module. A terminal sees one line that counts up, and a log a line every few seconds.
+func fetch(ctx context.Context, source string) (*install.Download, error) {
+	interval, format := 5*time.Second, "%s\n"
+	if isTerminal(os.Stderr) {
+		interval, format = 100*time.Millisecond, "\r%-40s"
+	}
+	var shown time.Time
+	download, err := install.Fetch(ctx, source, func(done, total int64) {
+		if time.Since(shown) < interval && done != total {
+			return
+		}
+		shown = time.Now()
+		line := "Downloaded " + install.Size(done)
+		if total >= 0 {
+			line += " of " + install.Size(total)
+		}
+		fmt.Fprintf(os.Stderr, format, line)
+	})
+	if !shown.IsZero() && isTerminal(os.Stderr) {
+		fmt.Fprintln(os.Stderr)
+	}
+	return download, err
+}

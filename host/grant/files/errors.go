@@ -1,0 +1,63 @@
+package files
+
+import (
+	"context"
+	"errors"
+
+	"golang.org/x/sys/unix"
+
+	"rockpool/host/module/manifest"
+	"rockpool/wit"
+)
+
+// explain turns a system error into a fault that names no host path.
+func explain(path string, err error) error {
+	if _, isFault := errors.AsType[*wit.Fault](err); isFault || err == nil {
+		return err
+	}
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return wit.Timeout.Errorf("the call ended while waiting for %q", path)
+	}
+	if path == "" {
+		path = "."
+	}
+	errno, _ := errors.AsType[unix.Errno](err)
+	switch errno {
+	case 0:
+		return wit.Changed.Errorf("%q changed while it was in use; try again", path)
+	case unix.ENOENT:
+		return missing(path)
+	case unix.EEXIST:
+		return exists(path)
+	case unix.ELOOP, unix.ENOTDIR:
+		return wit.Denied.Errorf("%q was swapped for a link or another kind of file while it was in use", path)
+	case unix.ENOSPC, unix.EDQUOT:
+		return wit.Failed.Errorf("cannot write %q: the disk is full; free some space and try again", path)
+	case unix.EROFS:
+		return wit.Failed.Errorf("cannot write %q: the folder is on a read-only file system", path)
+	case unix.EACCES, unix.EPERM:
+		return wit.Failed.Errorf("permission denied for %q: the file or its folder is read-only, or another user's", path)
+	case unix.ENAMETOOLONG:
+		return wit.TooLarge.Errorf("a name in %.300q is longer than the file system allows (usually 255 bytes)", path)
+	default:
+		return wit.Failed.Errorf("%q: %s", path, errno.Error())
+	}
+}
+
+func (g *Grant) howToChange() string {
+	if g.kind == manifest.TypedFolder {
+		return "type another path"
+	}
+	return "change the setting"
+}
+
+func missing(path string) error { return wit.NotFound.Errorf("%q does not exist", path) }
+func exists(path string) error  { return wit.Exists.Errorf("%q already exists", path) }
+
+func changed(path string) error {
+	return wit.Changed.Errorf("%q was changed by someone else meanwhile, and nothing was written; try again", path)
+}
+
+func notRegular(path string) error {
+	return wit.Denied.Errorf("%q is not a regular file or folder", path)
+}

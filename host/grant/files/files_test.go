@@ -1,0 +1,176 @@
+package files
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
+
+	"rockpool/host/module/manifest"
+	"rockpool/wit"
+)
+
+// The ways out of a grant are tested through real modules, in build/test/security.
+// These are the cases that need a hand between two steps of one request.
+
+func notesAt(root string, ownFiles ...string) *Grant {
+	return New(manifest.Grant{
+		Kind: manifest.Folder, Blocked: []string{".git"}, History: 20, Extensions: &manifest.Value[[]string]{Literal: []string{".md"}},
+		Verbs: []manifest.Verb{manifest.Read, manifest.List, manifest.Create, manifest.Replace, manifest.Append, manifest.Mkdir, manifest.Move},
+	}, nil, root, ownFiles)
+}
+
+func put(t *testing.T, g *Grant, path string, mode wit.WriteMode, text string) error {
+	place := wit.Place{Target: wit.Target{Path: path}, Parents: true}
+	_, err := new(Session).Write(t.Context(), g, wit.WriteRequest{Place: place, Mode: mode, Pieces: []wit.Piece{{Bytes: []byte(text)}}})
+	return err
+}
+
+func content(t *testing.T, path string) string {
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(text)
+}
+
+func TestAFileSwappedForAMovingFolderKeepsItsExtension(t *testing.T) {
+	root := t.TempDir()
+	g := notesAt(root)
+	require.NoError(t, os.Mkdir(root+"/a.md", 0o700))
+	from, err := g.resolve("a.md", reach{})
+	require.NoError(t, err)
+	defer from.close()
+	to, err := g.resolve("run.sh", reach{})
+	require.NoError(t, err)
+	defer to.close()
+
+	require.NoError(t, os.Remove(root+"/a.md"))
+	require.NoError(t, os.WriteFile(root+"/a.md", nil, 0o600))
+	require.True(t, wit.Changed.Is(new(Session).move(t.Context(), g, from, to, reach{})))
+	require.NoFileExists(t, root+"/run.sh")
+}
+
+func TestWhatIsSwappedInAfterALookIsNotOpened(t *testing.T) {
+	root := t.TempDir()
+	g := notesAt(root)
+	require.NoError(t, put(t, g, "a.md", wit.Create, ""))
+	s, err := g.resolve("a.md", reach{file: true})
+	require.NoError(t, err)
+	defer s.close()
+	require.NoError(t, os.Rename(root+"/a.md", root+"/run.sh"))
+	for _, swap := range []func(string) error{
+		func(path string) error { return os.Symlink("run.sh", path) },
+		func(path string) error { return os.Symlink(".", path) },
+		func(path string) error { return unix.Mkfifo(path, 0o600) },
+	} {
+		require.NoError(t, swap(root+"/a.md"))
+		_, asFile := s.open(unix.O_RDONLY)
+		_, asFolder := openFolder(s.dir, s.name)
+		require.True(t, wit.Denied.Is(explain("", asFile)) && wit.Denied.Is(explain("", asFolder)))
+		require.NoError(t, os.Remove(root+"/a.md"))
+	}
+}
+
+func TestNoFolderMovesToWhereOwnFilesWouldBe(t *testing.T) {
+	root := t.TempDir()
+	require.NoError(t, os.Mkdir(root+"/empty", 0o700))
+	_, err := new(Session).Move(t.Context(), notesAt(root, root+"/.openclaw/extensions"),
+		wit.MoveRequest{Place: wit.Place{Target: wit.Target{Path: "empty"}}, To: ".openclaw"})
+	require.True(t, wit.Denied.Is(err), err)
+}
+
+func TestAppendDoesNotWriteThroughAHardLink(t *testing.T) {
+	root, outside := t.TempDir(), t.TempDir()+"/twin"
+	g := notesAt(root)
+	require.NoError(t, put(t, g, "a.md", wit.Create, "one"))
+	require.NoError(t, os.Link(root+"/a.md", outside))
+	require.NoError(t, put(t, g, "a.md", wit.Append, " two"))
+	require.Equal(t, "one two", content(t, root+"/a.md"))
+	require.Equal(t, "one", content(t, outside))
+}
+
+func TestADraftLeftByACrashIsReplacedNotFollowed(t *testing.T) {
+	root, outside := t.TempDir(), t.TempDir()+"/file"
+	require.NoError(t, os.Symlink(outside, filepath.Join(root, tempName)))
+	require.NoError(t, put(t, notesAt(root), "a.md", wit.Create, "one"))
+	require.NoFileExists(t, filepath.Join(root, tempName))
+	require.NoFileExists(t, outside)
+}
+
+func TestALinkedTrashKeepsTheFileAsItWas(t *testing.T) {
+	root, outside := t.TempDir(), t.TempDir()
+	g := notesAt(root)
+	require.NoError(t, put(t, g, "a.md", wit.Create, "one"))
+	require.NoError(t, os.Symlink(outside, root+"/.trash"))
+	require.ErrorContains(t, put(t, g, "a.md", wit.Replace, "two"), "old versions cannot be kept")
+	require.Equal(t, "one", content(t, root+"/a.md"))
+	require.NoDirExists(t, outside+"/rockpool")
+}
+
+func TestTheOwnersChangesAreNoticedWhileTheHostRuns(t *testing.T) {
+	home := t.TempDir()
+	require.NoError(t, os.Mkdir(home+"/old", 0o700))
+	require.NoError(t, os.Symlink("old", home+"/root"))
+	g := notesAt(home+"/root", home+"/state")
+	require.NoError(t, put(t, g, "a.md", wit.Create, "one"))
+
+	require.NoError(t, os.Rename(home+"/old", home+"/new"))
+	require.NoError(t, os.Remove(home+"/root"))
+	require.NoError(t, os.Symlink("new", home+"/root"))
+	require.NoError(t, os.Mkdir(home+"/new/state", 0o700))
+	require.NoError(t, os.Symlink("new/state", home+"/state"))
+	time.Sleep(rootInfoLife)
+	require.NoError(t, put(t, g, "a.md", wit.Replace, "two"))
+	require.True(t, wit.Denied.Is(put(t, g, "state/a.md", wit.Create, "")))
+}
+
+func TestARootInTheOtherUnicodeSpellingIsTheSameFolder(t *testing.T) {
+	home := t.TempDir()
+	require.NoError(t, put(t, notesAt(home+"/caf\u00e9/notes"), "a.md", wit.Create, "one"))
+	require.NoError(t, put(t, notesAt(home+"/cafe\u0301/notes"), "a.md", wit.Append, " two"))
+	require.Equal(t, "one two", content(t, home+"/caf\u00e9/notes/a.md"))
+}
+
+func TestNamesThatOnlyResembleBlockedOnesWork(t *testing.T) {
+	g := notesAt(t.TempDir())
+	for _, path := range []string{".github/a.md", "git/a.md", "git~1.md", "a.git/a.md", "..a/...md", "a..b.md", "~a.md", "trash/A.MD"} {
+		require.NoError(t, put(t, g, path, wit.Create, ""), path)
+	}
+}
+
+// FuzzPaths writes to any path. What appears must be one note, in no blocked folder of the root.
+func FuzzPaths(f *testing.F) {
+	for _, path := range []string{"a/b.md", "./a//é.MD", "../a.md", "out/a.md", "git/a.md", ".GIT./a.md", "a.md/", "state/a.md", "a\\b.md"} {
+		f.Add(path)
+	}
+	f.Fuzz(func(t *testing.T, path string) {
+		home := t.TempDir()
+		require.NoError(t, os.MkdirAll(home+"/root/.git", 0o700))
+		require.NoError(t, os.Symlink("..", home+"/root/out"))
+		require.NoError(t, os.Symlink(".git", home+"/root/git"))
+		g := notesAt(home+"/root", home+"/root/state")
+		err := put(t, g, path, wit.Create, "text")
+		var made []string
+		require.NoError(t, filepath.WalkDir(home, func(path string, entry os.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() {
+				made = append(made, strings.ToLower(strings.TrimPrefix(path, home)))
+			}
+			return nil
+		}))
+		if err != nil {
+			require.IsType(t, new(wit.Fault), err)
+			require.NotContains(t, err.Error(), home)
+			require.Empty(t, made)
+			return
+		}
+		require.Len(t, made, 1)
+		require.Regexp(t, `^/root/.*\.md$`, made[0])
+		require.NotRegexp(t, `/\.(git|trash)[. ]*/|^/root/state/`, made[0])
+		chunk, err := new(Session).Read(t.Context(), g, wit.Span{Target: wit.Target{Path: path}, Length: 9})
+		require.NoError(t, err)
+		require.Equal(t, "text", string(chunk.Bytes))
+	})
+}

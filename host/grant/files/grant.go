@@ -1,0 +1,76 @@
+// Package files performs a module's file requests under its folder, file,
+// cache and typed-folder grants. It trusts nothing that the module sends.
+//
+// Paths are walked one segment at a time with openat and O_NOFOLLOW. os.Root
+// would keep them inside the root, but it follows links that stay inside, so a
+// link swapped in at the right moment could reach a blocked folder.
+package files
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"rockpool/host/module/manifest"
+	"rockpool/wit"
+)
+
+// Grant is a manifest's grant, bound to a real path.
+type Grant struct {
+	kind       manifest.Kind
+	path       string
+	verbs      []manifest.Verb
+	extensions []string // nil allows any
+	blocked    []string
+	maxBytes   int64
+	access     manifest.Access
+	history    int
+	ownFiles   []string
+
+	mu    sync.Mutex
+	known *rootInfo
+}
+
+// New binds a grant to an absolute path. Nothing at or under ownFiles can be reached through it.
+func New(spec manifest.Grant, settings manifest.Settings, path string, ownFiles []string) *Grant {
+	g := &Grant{
+		kind: spec.Kind, path: path, verbs: spec.Verbs, access: spec.Access, history: spec.History, ownFiles: ownFiles,
+		maxBytes: cmp.Or(spec.MaxMiB, manifest.DefaultMaxMiB) << 20,
+		blocked:  []string{trashName, tempName},
+	}
+	for _, name := range spec.Blocked {
+		g.blocked = append(g.blocked, fold(name))
+	}
+	if spec.Extensions != nil {
+		g.extensions = []string{}
+		for _, extension := range spec.Extensions.Get(settings) {
+			g.extensions = append(g.extensions, "."+strings.ToLower(strings.TrimLeft(strings.TrimSpace(extension), "*.")))
+		}
+	}
+	if spec.Kind == manifest.Cache {
+		g.verbs = []manifest.Verb{manifest.Read, manifest.List, manifest.Create, manifest.Replace, manifest.Append, manifest.Remove}
+		g.access = manifest.Private
+	}
+	return g
+}
+
+// allow refuses unless the grant has one of the verbs.
+func (g *Grant) allow(verbs ...manifest.Verb) error {
+	if slices.ContainsFunc(verbs, func(verb manifest.Verb) bool { return slices.Contains(g.verbs, verb) }) {
+		return nil
+	}
+	return wit.Denied.Errorf("this module was not granted the right to %s here", verbs[0])
+}
+
+// modes are those of new files and folders, and whether they override the umask.
+func (g *Grant) modes() (file, folder uint32, exact bool) {
+	switch g.access {
+	case manifest.Private:
+		return 0o600, 0o700, true
+	case manifest.Public:
+		return 0o644, 0o755, true
+	default:
+		return 0o666, 0o777, false
+	}
+}

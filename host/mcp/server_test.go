@@ -1,0 +1,65 @@
+package mcp_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"rockpool/build/test/kit"
+)
+
+func TestToolsHaveHintsAndPlainSchemas(t *testing.T) {
+	h := kit.NewHome(t, kit.Args{"notes": kit.Args{"organize": true}})
+	list, err := h.Serve("--agent", "research").MCP.ListTools(t.Context(), nil)
+	require.NoError(t, err)
+	hints := map[string]*sdk.ToolAnnotations{}
+	for _, tool := range list.Tools {
+		hints[tool.Name] = tool.Annotations
+		schema, err := json.Marshal(tool.InputSchema)
+		require.NoError(t, err)
+		assert.NotRegexp(t, `"type":\[|"(anyOf|oneOf|allOf|not|const|patternProperties)":`, string(schema), "some providers refuse these")
+	}
+	assert.True(t, hints["research_read_file"].ReadOnlyHint)
+	assert.False(t, hints["research_write_file"].ReadOnlyHint)
+	assert.True(t, *hints["research_write_file"].DestructiveHint)
+	assert.False(t, *hints["research_append_file"].DestructiveHint)
+	assert.Contains(t, hints, "publish_brief")
+}
+
+func TestBadLinesAreAnsweredAndPipedRequestsFinish(t *testing.T) {
+	h := kit.NewHome(t, nil)
+	const write = `"method":"tools/call","params":{"name":"research_write_file","arguments":{"path":"a.md","content":"%s"}}`
+	huge := fmt.Sprintf(write, strings.Repeat("x", 33<<20))
+	out := h.Pipe(strings.Join([]string{
+		"\ufeff" + `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"0"}}}`,
+		`{"jsonrpc":"2.0","method":"notifications/initialized"}`,
+		``,
+		`not JSON`,
+		`{"jsonrpc":"2.0","id":2,` + huge + `}`,
+		`{` + huge + `,"jsonrpc":"2.0","id":"three"}`,
+		`{"jsonrpc":"2.0","id":4,"method":"tools/call","params":{"name":"/list-docs","arguments":{}}}`,
+		`{"jsonrpc":"2.0","id":5,` + fmt.Sprintf(write, `\"é\u2028<\ud83c\udf89\\`) + `}`,
+		`{"jsonrpc":"2.0","id":6,"method":"tools/call","params":{"name":5}}`,
+	}, "\r\n"), "serve")
+	require.Zero(t, out.Code, out.Stderr)
+
+	answers := map[string]gjson.Result{}
+	for line := range strings.Lines(out.Stdout) {
+		require.True(t, json.Valid([]byte(line)))
+		answers[gjson.Get(line, "id").String()] = gjson.Parse(line)
+	}
+	assert.Len(t, answers, 7)
+	assert.EqualValues(t, -32700, answers[""].Get("error.code").Int())
+	assert.Contains(t, answers["2"].Get("error.message").Str, "32 MiB")
+	assert.Contains(t, answers["three"].Get("error.message").Str, "32 MiB")
+	assert.True(t, answers["4"].Get("result.isError").Bool(), "commands are for gateways")
+	assert.Equal(t, "a.md", answers["5"].Get("result.structuredContent.path").Str)
+	assert.True(t, answers["6"].Get("error").Exists())
+	assert.Equal(t, "\"é\u2028<🎉\\", h.Read("research/notes/a.md"))
+}

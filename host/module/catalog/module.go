@@ -1,0 +1,131 @@
+package catalog
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+
+	"rockpool/host/module/manifest"
+	"rockpool/host/module/wasmfile"
+)
+
+// Module is a .wasm file, its manifest and its owner's settings.
+type Module struct {
+	Manifest *manifest.Manifest
+	Path     string
+	Enabled  bool
+	Settings manifest.Settings
+	// Configured are the settings that the owner wrote, as against defaults.
+	Configured map[string]bool
+	// Trial marks a module that is run alone and that nobody has agreed to. It
+	// gets real folders and programs only where a config file names them.
+	Trial bool
+	// Pin is nil unless the owner added the module.
+	Pin *Pin
+
+	rawManifest []byte
+	mu          sync.Mutex
+	digest      string
+}
+
+// Open reads a module's manifest, and no more of the file than that.
+func Open(path string) (*Module, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	raw, err := wasmfile.Manifest(file, info.Size())
+	if err != nil {
+		return nil, err
+	}
+	return New(path, raw)
+}
+
+// New makes a module of a manifest, which the file at path must hold for it to run.
+func New(path string, rawManifest []byte) (*Module, error) {
+	parsed, err := manifest.Parse(rawManifest)
+	if err != nil {
+		return nil, err
+	}
+	return &Module{Manifest: parsed, Path: path, rawManifest: rawManifest}, nil
+}
+
+// Name is the module's name, which is also its section of the config.
+func (m *Module) Name() string { return m.Manifest.Name }
+
+// Code reads the module for running. It refuses bytes other than those pinned
+// or first seen, and bytes that do not hold the manifest in force.
+func (m *Module) Code() (wasm []byte, digest string, err error) {
+	wasm, err = wasmfile.Read(m.Path)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, "", fmt.Errorf("its file cannot be read (%w); install it again", pathErr.Err)
+	} else if err != nil {
+		return nil, "", err
+	}
+	digest = wasmfile.Digest(wasm)
+	raw, _ := wasmfile.Manifest(bytes.NewReader(wasm), int64(len(wasm)))
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.digest != "" && m.digest != digest || !sameJSON(raw, m.rawManifest) {
+		return nil, "", errors.New("its file has changed since it was installed or loaded; restart Rockpool, and if this stays, install the module again")
+	}
+	m.digest = digest
+	return wasm, digest, nil
+}
+
+// sameJSON overlooks white space, which a pin does not keep.
+func sameJSON(a, b []byte) bool {
+	var compactA, compactB bytes.Buffer
+	return bytes.Equal(a, b) ||
+		json.Compact(&compactA, a) == nil && json.Compact(&compactB, b) == nil && bytes.Equal(compactA.Bytes(), compactB.Bytes())
+}
+
+// Digest is the SHA-256 of the module's file, or empty if that cannot be read.
+func (m *Module) Digest() string {
+	m.mu.Lock()
+	digest := m.digest
+	m.mu.Unlock()
+	if digest == "" {
+		_, digest, _ = m.Code()
+	}
+	return digest
+}
+
+// Tools are those that the settings switch on, for any agent.
+func (m *Module) Tools() []manifest.Tool {
+	return slices.DeleteFunc(slices.Clone(m.Manifest.Tools), func(tool manifest.Tool) bool {
+		return !manifest.Holds(tool.When, m.Settings)
+	})
+}
+
+// Shows reports whether an agent may see and call a tool. An unknown agent is "".
+func (m *Module) Shows(tool manifest.Tool, agent string) bool {
+	return tool.Agents == nil || agent != "" && slices.Contains(tool.Agents.Get(m.Settings), agent)
+}
+
+// Opens reports whether unauthorised senders may use a command.
+func (m *Module) Opens(command manifest.Command) bool {
+	return command.Open != nil && slices.Contains(command.Open.Get(m.Settings), command.Name)
+}
+
+// Names are the module's tools, and its commands with their slash.
+func (m *Module) Names() []string {
+	var names []string
+	for _, tool := range m.Manifest.Tools {
+		names = append(names, tool.Name)
+	}
+	for _, command := range m.Manifest.Commands {
+		names = append(names, "/"+command.Name)
+	}
+	return names
+}

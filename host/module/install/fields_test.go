@@ -1,0 +1,89 @@
+package install
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"rockpool/host/module/manifest"
+)
+
+// notRights are the manifest's fields that the comparison of rights leaves out, and why it may.
+var notRights = map[string]string{
+	"Manifest.Name":        "another name is another module",
+	"Manifest.Version":     "Plan.compare notices an older one",
+	"Manifest.Contract":    "every host function needs a grant",
+	"Manifest.Description": "prose",
+	"Tool.Title":           "prose",
+	"Tool.Description":     "prose",
+	"Tool.InputSchema":     "it guards the module, not the owner",
+	"Command.Description":  "prose",
+	"Command.Usage":        "prose",
+	"Command.Flags":        "the module gets all that is typed either way",
+	"Replaces.Note":        "prose",
+	"Health.Tool":          "doctor calls only a tool that every agent may call",
+	"Health.Fix":           "prose",
+	"Health.Advice":        "prose",
+}
+
+// A new field fails here until changes has an edit of it that counts as wider, or notRights excuses it.
+func TestEveryManifestFieldIsCompared(t *testing.T) {
+	before, compared := fieldsOf(t, agreed), map[string]bool{}
+	for _, change := range changes {
+		for at, value := range fieldsOf(t, strings.ReplaceAll(agreed, change.from, change.to)) {
+			if old, had := before[at]; had && old != value && change.shows != "" {
+				compared[at.field] = true
+			}
+		}
+	}
+	for at := range before {
+		assert.NotEqual(t, compared[at.field], notRights[at.field] != "", "%s must be either compared or excused", at.field)
+	}
+}
+
+// place is a field of one grant, tool or other part of a manifest.
+type place struct{ part, field string }
+
+// fieldsOf gives each field's value as JSON. An absent part stands as an empty one, so that no field is missed.
+func fieldsOf(t *testing.T, text string) map[place]string {
+	m, err := manifest.Parse([]byte(text))
+	require.NoError(t, err)
+	fields := map[place]string{}
+	var walk func(part string, value reflect.Value)
+	walk = func(part string, value reflect.Value) {
+		switch kind := value.Kind(); {
+		case kind == reflect.Struct:
+			for field, inner := range value.Fields() {
+				if holdsParts(field.Type) {
+					walk(part+"."+field.Name, inner)
+				} else {
+					fields[place{part, value.Type().Name() + "." + field.Name}] = asJSON(inner.Interface())
+				}
+			}
+		case value.IsNil():
+			walk(part, reflect.Zero(value.Type().Elem()))
+		case kind == reflect.Pointer:
+			walk(part, value.Elem())
+		default:
+			for key, inner := range value.Seq2() {
+				walk(fmt.Sprint(part, "/", key), inner)
+			}
+		}
+	}
+	walk("", reflect.ValueOf(m))
+	return fields
+}
+
+// holdsParts leaves out schemas, and types such as Value and Pattern that are one value in JSON.
+func holdsParts(t reflect.Type) bool {
+	if kind := t.Kind(); kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map {
+		return holdsParts(t.Elem())
+	}
+	_, isJSON := t.MethodByName("MarshalJSON")
+	_, isText := t.MethodByName("MarshalText")
+	return t.Kind() == reflect.Struct && !isJSON && !isText
+}

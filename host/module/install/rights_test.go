@@ -1,0 +1,196 @@
+package install
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"rockpool/host/internal/config"
+	"rockpool/host/internal/terminal"
+	"rockpool/host/module/catalog"
+)
+
+const agreed = `{"name":"m","version":"1","contract":"1.0.0","description":"d",
+"settings":{
+	"root":{"type":"string","format":"path","default":"~/notes"},
+	"other":{"type":"string","format":"path","default":"~/notes"},
+	"kinds":{"type":"array","default":[".md",".txt"]},
+	"tidy":{"type":"boolean","default":false},
+	"loud":{"type":"boolean"},
+	"endings":{"type":"array","default":[".log"]},
+	"guests":{"type":"array","default":["guest"]},
+	"agents":{"type":"array","default":["research"]},
+	"open":{"type":"array","default":["show"]},
+	"program":{"type":"string","default":"no-such-finder"},
+	"profile":{"type":"string"},
+	"ms":{"type":"integer","default":60000}},
+"replaces":{"plugin":"old","defaults":{"root":"~/old"},"newTools":{"extra":["t"]},"note":"Hello."},
+"limits":{"timeoutMs":"$ms","memoryMiB":256},
+"grants":{
+	"files":{"kind":"folder","path":"$root","verbs":["read","list"],"extensions":"$kinds","blocked":[".git"],"maxMiB":8,"history":5,"access":"private"},
+	"mover":{"kind":"folder","path":"$root","verbs":["move"],"when":"$tidy"},
+	"diary":{"kind":"file","path":"$other","verbs":["append"]},
+	"logs":{"kind":"folder","path":"$other","verbs":["create"],"extensions":[".log"]},
+	"typed":{"kind":"typed-folder","verbs":["create"],"commands":["save"]},
+	"run":{"kind":"process","program":"$program","path":"$root","prefix":[{"flag":"--profile","value":"$profile"}],
+		"passEnv":["HOME","LANG"],"env":{"SAFE":"1"},"endFlags":true,
+		"subcommands":{"status":{},"get":{"always":["--json"],"operands":["[a-z]+"],"stopAfter":"done","refuse":"secret"}},
+		"server":{"args":["mcp"],"tools":{"ping":{},"find":{"properties":{"n":{"maximum":50}},"additionalProperties":false}}}},
+	"index":{"kind":"cache","maxMiB":32}},
+"tools":[
+	{"name":"spare","description":"d","inputSchema":{"type":"object"}},
+	{"name":"extra","description":"d","inputSchema":{"type":"object"},"agents":["guest"],"when":"$loud"},
+	{"name":"t","description":"d","inputSchema":{"type":"object"},"agents":"$agents","optional":true,"destructive":true}],
+"commands":[{"name":"save","description":"d","open":"$open"},{"name":"show","description":"d"}]}`
+
+func rightsOf(t testing.TB, text, settings string) ([]right, error) {
+	cfg := &config.Config{Home: "/nowhere/home", OpenClawDir: "/nowhere/openclaw"}
+	require.NoError(t, cfg.Parse([]byte(settings)))
+	m, err := catalog.New("", []byte(text))
+	if err == nil {
+		err = m.Configure(cfg)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return read(&catalog.Catalog{Config: cfg}, m).rights(), nil
+}
+
+// changes are edits to the agreed manifest.
+var changes = []struct {
+	from, to string
+	// shows is part of the difference, or empty if the change gains nothing.
+	shows string
+}{
+	{`"read","list"`, `"list","trash","read"`, "+ to list, trash, read"},
+	{`"read","list"`, `"read"`, ""},
+	{`"default":"~/notes"`, `"default":"~"`, "+ use the folder"},
+	{`"default":"~/notes"`, `"default":"~/notes/inner"`, "notes/inner"},
+	{`"$root"`, `"$other"`, "m.other"},
+	{`".md",".txt"`, `".md",".sh"`, ".sh"},
+	{`".md",".txt"`, `".txt"`, ""},
+	{`"extensions":"$kinds",`, ``, "+ files of every kind"},
+	{`"$kinds"`, `[".md",".txt"]`, "- only names that end in"},
+	{`[".git"]`, `[]`, "- never anything named .git"},
+	{`[".git"]`, `[".git",".ssh"]`, ""},
+	{`"maxMiB":8`, `"maxMiB":9`, "+ up to 9 MiB"},
+	{`"maxMiB":8,`, ``, "- up to 8 MiB"},
+	{`"maxMiB":8`, `"maxMiB":1`, ""},
+	{`"history":5`, `"history":1`, "+ 1 earlier"},
+	{`,"access":"private"`, ``, "- only you"},
+	{`"private"`, `"public"`, "+ every user"},
+	{`"default":false`, `"default":true`, "+ only when switched on"},
+	{`"$tidy"`, `"$loud"`, "m.loud"},
+	{`,"when":"$tidy"`, ``, "- only when switched on"},
+	{`"$tidy"`, `true`, "- only when switched on"},
+	{`["save"]`, `["save","show"]`, "/save or /show"},
+	{`"mover":`, `"renamed":`, ""},
+	{`"index":`, `"more":{"kind":"cache","maxMiB":32},"index":`, "+ keep a private cache"},
+	{`"index":`, `"one":{"kind":"file","path":"$root","verbs":["read"]},"index":`, "+ use the file"},
+	{`"maxMiB":32`, `"maxMiB":33`, "33 MiB"},
+	{`60000`, `90000`, "+ take"},
+	{`60000`, `1000`, ""},
+	{`"$ms"`, `60000`, "+ take 1m0s"},
+	{`,"memoryMiB":256`, ``, "+ use 512 MiB"},
+	{`["research"]`, `["research","main"]`, "main"},
+	{`["research"]`, `[]`, ""},
+	{`"agents":"$agents",`, ``, "- only for these agents"},
+	{`"optional":true,`, ``, "- hidden in OpenClaw"},
+	{`"destructive":true`, `"readOnly":true`, "+ says it is read-only"},
+	{`"spare"`, `"novel"`, "+ tool novel"},
+	{`"name":"spare"`, `"name":"spare","agents":["a"]`, ""},
+	{`"default":["show"]`, `"default":["save"]`, "unauthorised senders"},
+	{`"name":"show"`, `"name":"show","open":["show"]`, "+ OPEN to unauthorised senders"},
+	{`"name":"show"`, `"name":"show","open":"$open"`, "unauthorised senders"},
+	{`,"open":"$open"`, ``, ""},
+	{`"description":"d"`, `"description":"better"`, ""},
+	{`"no-such-finder"`, `"no-such-shell"`, "by default no-such-shell"},
+	{`"profile":{"type":"string"`, `"profile":{"type":"string","default":"work"`, "by default work"},
+	{`"prefix":[{"flag":"--profile","value":"$profile"}],`, ``, "- --profile"},
+	{`"LANG"`, `"TOKEN"`, "HOME, TOKEN"},
+	{`,"LANG"`, ``, ""},
+	{`"env":{"SAFE":"1"},`, ``, "SAFE=1"},
+	{`"endFlags":true`, `"endFlags":false`, "--json <text"},
+	{`"status":{}`, `"update":{}`, "+ no-such-finder update"},
+	{`"status":{},`, ``, ""},
+	{`"[a-z]+"`, `".+"`, "<any text>"},
+	{`,"refuse":"secret"`, ``, "never with"},
+	{`["mcp"]`, `["mcp","--http"]`, "--http"},
+	{`"maximum":50`, `"maximum":5000`, `"maximum":5000`},
+	{`"ping":{},`, ``, ""},
+	{`"$program"`, `"$profile"`, "+ program: the text in m.profile"},
+	{`"--profile"`, `"--config"`, "+ --config"},
+	{`"$profile"`, `"$program"`, "+ --profile: the text in m.program"},
+	{`["--json"]`, `["--exec"]`, "get --exec"},
+	{`"always"`, `"flags":{"-c":".+"},"always"`, "[-c <any text>]"},
+	{`"stopAfter":"done",`, ``, "stopped once"},
+	{`["mcp"]`, `["mcp"],"restartOn":["/etc"]`, "/etc"},
+	{`"kind":"file"`, `"kind":"folder"`, "+ use the folder"},
+	{`["append"]`, `["append"],"blocked":["a"]`, ""},
+	{`["move"]`, `["move"],"history":1`, "+ 1 earlier"},
+	{`["move"]`, `["move"],"extensions":"$kinds"`, ""},
+	{`"extensions":[".log"]`, `"extensions":"$endings"`, "m.endings"},
+	{`"agents":["guest"]`, `"agents":"$guests"`, "m.guests"},
+	{`,"when":"$loud"`, ``, "- only when switched on"},
+	{`"name":"show"`, `"name":"novel"`, "+ command /novel"},
+	{`"plugin":"old"`, `"plugin":"guard"`, "plugin guard"},
+	{`"root":"~/old"`, `"root":"~"`, "+ which may set m.root to ~"},
+	{`"root":"~/old"`, ``, ""},
+	{`"extra":["t"]`, `"extra":[]`, "+ extra goes to agents that have: nothing"},
+	{`"Hello."`, `"Welcome."`, ""},
+}
+
+func TestWhatCountsAsWider(t *testing.T) {
+	for _, change := range changes {
+		require.Contains(t, agreed, change.from)
+		// A default that the owner's config hides today counts too.
+		for _, settings := range []string{``, `{"m":{"root":"/set","kinds":[".x"],"tidy":false,"agents":["x"],"open":[],"ms":5,"program":"no-such-finder"}}`} {
+			before, err := rightsOf(t, agreed, settings)
+			require.NoError(t, err)
+			after, err := rightsOf(t, strings.ReplaceAll(agreed, change.from, change.to), settings)
+			require.NoError(t, err)
+			if difference := terminal.Line(widening(before, after)); change.shows == "" {
+				assert.Empty(t, difference, "%v", change)
+			} else {
+				assert.Contains(t, difference, change.shows, "%v %s", change, settings)
+			}
+		}
+	}
+}
+
+func TestATimeLimitThatBecomesASettingIsWider(t *testing.T) {
+	const settings = `{"m":{"ms":600000}}`
+	before, err := rightsOf(t, strings.Replace(agreed, `"$ms"`, `60000`, 1), settings)
+	require.NoError(t, err)
+	after, err := rightsOf(t, agreed, settings)
+	require.NoError(t, err)
+	assert.Contains(t, widening(before, after), "+ take 10m0s")
+}
+
+func TestWhatStandsOutInAReview(t *testing.T) {
+	rights, err := rightsOf(t, agreed, `{"m":{"root":"/nowhere","open":["save"]}}`)
+	require.NoError(t, err)
+	text := terminal.Line(list(rights))
+	assert.Contains(t, text, "/nowhere, which holds YOUR WHOLE HOME FOLDER")
+	assert.Contains(t, text, "command /save OPEN to unauthorised senders")
+	assert.Contains(t, text, "take 1m0s for a call")
+	assert.Contains(t, text, "no-such-finder (not found now) with all your rights")
+	assert.Contains(t, text, "which may set m.root to ~/old")
+	assert.NotContains(t, text, "of memory")
+}
+
+// FuzzRights checks that no manifest is wider than itself, or gets a line or an escape of its own into a review.
+func FuzzRights(f *testing.F) {
+	f.Add(agreed)
+	f.Add(strings.ReplaceAll(agreed, ".git", `\u001b[2J\n\u2028`))
+	f.Fuzz(func(t *testing.T, text string) {
+		rights, err := rightsOf(t, text, "")
+		if err != nil {
+			return
+		}
+		assert.Empty(t, widening(rights, rights))
+		assert.Regexp(t, `^(\+ [^\p{C}\p{Zl}\p{Zp}]*\n)+$`, widening(nil, rights))
+	})
+}

@@ -1,0 +1,43 @@
+package install
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"rockpool/host/module/catalog"
+	"rockpool/host/sandbox/supervisor"
+	"rockpool/wit"
+)
+
+// Try compiles a configured module and starts it once, with no grants. For an installed module, code is m.Code.
+func Try(ctx context.Context, c *catalog.Catalog, m *catalog.Module, code func() (wasm []byte, digest string, err error)) error {
+	settings, _ := json.Marshal(m.Settings) // it came from JSON
+	runner := supervisor.New(supervisor.Spec{
+		Executable: c.Executable, Code: code, CompiledDir: c.Config.CompiledDir(m.Name()), Settings: settings,
+		MemoryBytes: m.Manifest.Limits.Memory(), Timeout: m.Manifest.Limits.Timeout(m.Settings), Log: io.Discard,
+	})
+	defer runner.Close()
+	if err := runner.Warm(ctx); err != nil {
+		return err
+	}
+	if _, err := runner.Call(ctx, namelessCall{}); errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("it does not start within its time limit")
+	} else if err != nil {
+		return fmt.Errorf("it does not start: %w", err)
+	}
+	return nil
+}
+
+// namelessCall runs no tool. A module that has started answers it with an error result.
+type namelessCall struct{}
+
+func (namelessCall) Request(time.Duration) []byte { return wit.Encode(nil, &wit.Request{}) }
+func (namelessCall) Finish()                      {}
+
+func (namelessCall) Serve(context.Context, string, []byte, []byte) ([]byte, error) {
+	return nil, errors.New("it uses a grant outside any of its tools")
+}

@@ -1,0 +1,104 @@
+// Package manifest describes a module: its tools, commands, settings and the
+// grants that it asks for. The source is module.json; a built module carries a copy.
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"rockpool/host/internal/config"
+	"rockpool/wit"
+)
+
+// Manifest is module.json. docs/manifest.md documents each field.
+type Manifest struct {
+	Name        string `json:"name"`
+	Version     string `json:"version"`
+	Contract    string `json:"contract"`
+	Description string `json:"description"`
+
+	Settings map[string]*jsonschema.Schema `json:"settings,omitempty"`
+	Grants   map[string]Grant              `json:"grants,omitempty"`
+	Limits   Limits                        `json:"limits,omitzero"`
+	Tools    []Tool                        `json:"tools,omitempty"`
+	Commands []Command                     `json:"commands,omitempty"`
+
+	Replaces *Replaces `json:"replaces,omitempty"`
+	Health   *Health   `json:"health,omitempty"`
+}
+
+// Tool is a function that an agent can call.
+type Tool struct {
+	Name        string          `json:"name"`
+	Title       string          `json:"title,omitempty"`
+	Description string          `json:"description"`
+	InputSchema json.RawMessage `json:"inputSchema"`
+	ReadOnly    bool            `json:"readOnly,omitempty"`
+	Destructive bool            `json:"destructive,omitempty"`
+	// Optional tools stay hidden in OpenClaw until its config allows them.
+	Optional bool `json:"optional,omitempty"`
+	// When, if set, must be true for the tool to exist.
+	When *Value[bool] `json:"when,omitempty"`
+	// Agents, if set, are the only ones that see and may call the tool.
+	Agents *Value[[]string] `json:"agents,omitempty"`
+}
+
+// Command is a slash command that a person can type.
+type Command struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	// Usage is what follows the name, for help texts.
+	Usage string              `json:"usage,omitempty"`
+	Flags map[string]FlagKind `json:"flags,omitempty"`
+	// Open, if it lists the command's name, lets unauthorised senders use it.
+	Open *Value[[]string] `json:"open,omitempty"`
+}
+
+// FlagKind is the type of a command flag's value.
+type FlagKind string
+
+// The flag kinds.
+const (
+	TextFlag FlagKind = "text"
+	ListFlag FlagKind = "list"
+)
+
+// Parse reads and checks a manifest.
+func Parse(data []byte) (*Manifest, error) {
+	if err := screen(data); err != nil {
+		return nil, fmt.Errorf("invalid manifest: %w", err)
+	}
+	var m Manifest
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	err := config.ExplainJSON(data, decoder.Decode(&m))
+	// A later contract may bring new fields, and then its version is the cause to name.
+	if m.Contract != "" || err == nil {
+		if err := checkContract(m.Contract); err != nil {
+			return nil, err
+		}
+	}
+	if err == nil {
+		err = m.check()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("invalid manifest: %w", err)
+	}
+	return &m, nil
+}
+
+func checkContract(version string) error {
+	var major, minor, patch, hostMajor, hostMinor int
+	if _, err := fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch); err != nil {
+		return fmt.Errorf("invalid manifest: contract must be a version such as %q", wit.Contract)
+	}
+	_, _ = fmt.Sscanf(wit.Contract, "%d.%d", &hostMajor, &hostMinor)
+	if major != hostMajor || minor > hostMinor {
+		return fmt.Errorf("the module needs contract %d.%d.%d and this Rockpool has %s; upgrade whichever is older",
+			major, minor, patch, wit.Contract)
+	}
+	return nil
+}

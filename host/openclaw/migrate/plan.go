@@ -1,0 +1,153 @@
+// Package migrate switches OpenClaw over from the plugins that modules replace.
+// [New] works out the change and runs nothing; [Plan.Apply] has OpenClaw make it.
+package migrate
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"rockpool/host/module/catalog"
+	"rockpool/host/openclaw"
+	"rockpool/host/openclaw/toolpolicy"
+)
+
+var pluginsAllow, pluginsDeny = toolpolicy.Path{"plugins", "allow"}, toolpolicy.Path{"plugins", "deny"}
+
+// Plan is a change to OpenClaw's configuration.
+type Plan struct {
+	// Changes are in an order that is safe to stop anywhere.
+	Changes []Change
+	// Notes say what is not carried over.
+	Notes []string
+	// Losses are the tools that the change takes away.
+	Losses []string
+
+	before, after toolpolicy.Config
+	sessions      []toolpolicy.Session
+}
+
+// Change sets one value. From is nil where there was none.
+type Change struct {
+	Path     toolpolicy.Path
+	From, To any
+}
+
+// New plans the switch for each module that replaces a plugin. The catalog has the gateway's settings.
+func New(c *catalog.Catalog, config toolpolicy.Config) *Plan {
+	p := &Plan{before: config, after: config, sessions: config.Sessions()}
+	var retired []string
+	takesOver := false
+	for _, m := range c.Modules {
+		if m.Manifest.Replaces == nil {
+			continue
+		}
+		s := newSuccession(p, c, m)
+		if s.running && !m.Enabled {
+			p.note("%s stays on, because Rockpool's %s.enabled is false. Set that to true and migrate again to switch over.", s.old, m.Name())
+			continue
+		}
+		s.carrySettings()
+		s.carryLists()
+		s.closeGaps()
+		s.carryLists() // the new denies too, or a second run would
+		if s.running {
+			takesOver = true
+			s.findLosses()
+		}
+		if s.installed || config.Get(toolpolicy.Entry(s.old)) != nil {
+			retired = append(retired, s.old)
+		}
+	}
+	if takesOver || len(p.Changes) > 0 {
+		p.enableRockpool()
+	}
+	for _, old := range retired {
+		p.set(toolpolicy.Entry(old, "enabled"), false)
+	}
+	// Rockpool's tools are fenced in before its settings give them the old data.
+	slices.SortStableFunc(p.Changes, func(a, b Change) int {
+		if a.Path[0] == "plugins" || b.Path[0] == "plugins" {
+			return rank(a) - rank(b)
+		}
+		return slices.Compare(a.Path, b.Path)
+	})
+	return p
+}
+
+func rank(change Change) int {
+	if change.Path[0] == "plugins" {
+		return 1
+	}
+	return 0
+}
+
+// Needed reports whether a plugin that some module replaces may be running.
+func Needed(c *catalog.Catalog, config toolpolicy.Config) bool {
+	return slices.ContainsFunc(c.Modules, func(m *catalog.Module) bool {
+		return m.Manifest.Replaces != nil && config.Plugins[m.Manifest.Replaces.Plugin].Enabled
+	})
+}
+
+// Obstacle is why Rockpool could not take over after the change, or nil.
+func (p *Plan) Obstacle() error {
+	_, installed := p.before.Plugins[openclaw.PluginID]
+	switch {
+	case !installed:
+		return errors.New("OpenClaw does not have the Rockpool plugin; install that first")
+	case p.before.Get(toolpolicy.Path{"plugins", "enabled"}) == false:
+		return errors.New("OpenClaw's plugins.enabled is false; set it to true first")
+	case p.before.Has(pluginsDeny, openclaw.PluginID):
+		return errors.New("OpenClaw's plugins.deny names rockpool; take it out first")
+	}
+	return nil
+}
+
+// Result is the configuration after the change.
+func (p *Plan) Result() toolpolicy.Config { return p.after }
+
+func (p *Plan) enableRockpool() {
+	if !p.before.Plugins[openclaw.PluginID].Enabled {
+		p.set(toolpolicy.Entry(openclaw.PluginID, "enabled"), true)
+	}
+	if leftOut(p.before, openclaw.PluginID) {
+		p.set(pluginsAllow, p.after.Extended(pluginsAllow, openclaw.PluginID))
+	}
+}
+
+func leftOut(config toolpolicy.Config, plugin string) bool {
+	return len(config.List(pluginsAllow)) > 0 && !config.Has(pluginsAllow, plugin)
+}
+
+func (p *Plan) set(path toolpolicy.Path, value any) {
+	if same(p.after.Get(path), value) {
+		return
+	}
+	p.after = p.after.With(path, value)
+	if at := slices.IndexFunc(p.Changes, func(c Change) bool { return slices.Equal(c.Path, path) }); at >= 0 {
+		p.Changes[at].To = value
+	} else {
+		p.Changes = append(p.Changes, Change{path, p.before.Get(path), value})
+	}
+}
+
+func (p *Plan) add(list toolpolicy.Path, name string) { p.set(list, p.after.Extended(list, name)) }
+
+func (p *Plan) note(format string, args ...any) {
+	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+}
+
+func same(a, b any) bool { return toolpolicy.JSON(a) == toolpolicy.JSON(b) }
+
+func (c Change) String() string {
+	from, wasList := c.From.([]any)
+	to, isList := c.To.([]any)
+	switch {
+	case wasList && isList && len(to) > len(from) && same(from, to[:len(from)]):
+		return fmt.Sprintf("%s: add %s", c.Path, toolpolicy.JSON(to[len(from):]))
+	case c.From == nil:
+		return fmt.Sprintf("%s: %s", c.Path, toolpolicy.JSON(c.To))
+	default:
+		return fmt.Sprintf("%s: %s (was %s)", c.Path, toolpolicy.JSON(c.To), toolpolicy.JSON(c.From))
+	}
+}

@@ -1,0 +1,88 @@
+package migrate_test
+
+import (
+	"flag"
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"rockpool/host/openclaw/toolpolicy"
+)
+
+var subagents, group = toolpolicy.Path{"tools", "subagents", "tools"}, toolpolicy.Path{"channels", "x", "groups", "1", "tools"}
+
+func drawPolicy(t *rapid.T, c toolpolicy.Config) toolpolicy.Config {
+	names := rapid.SliceOfN(rapid.SampledFrom([]any{
+		"research-notes", "qmd", "turn-guard", "openclaw-memory-docs", "group:plugins", "*", "research_*", "research-*", "*_file",
+		"research_s*", "research_write_file", "research_read_file", "qmd_get", "publish_brief", "exec",
+	}), 0, 3)
+	scopes := []toolpolicy.Path{subagents, group}
+	for _, tools := range []toolpolicy.Path{{"tools"}, {"agents", "entries", "main", "tools"}, {"agents", "entries", "research", "tools"}} {
+		scopes = append(scopes, tools.To("sandbox", "tools"))
+		for _, scope := range []toolpolicy.Path{tools, tools.To("byProvider", "x"), tools.To("byProvider", "x/y")} {
+			if scopes = append(scopes, scope); rapid.IntRange(0, 5).Draw(t, "has a profile") == 5 {
+				c = c.With(scope.To("profile"), rapid.SampledFrom([]string{"coding", "messaging", "full", "minimal"}).Draw(t, "profile"))
+			}
+		}
+	}
+	for range rapid.IntRange(0, 6).Draw(t, "lists") {
+		list := rapid.SampledFrom(scopes).Draw(t, "scope").To(rapid.SampledFrom([]string{"allow", "alsoAllow", "deny"}).Draw(t, "list"))
+		c = c.With(list, names.Draw(t, "names"))
+	}
+	return c.With(toolpolicy.Path{"agents", "defaults", "sandbox", "mode"}, rapid.SampledFrom([]string{"off", "all", "non-main"}).Draw(t, "sandbox"))
+}
+
+// everySession does not trust Sessions to have left out only those that make no difference.
+func everySession(c toolpolicy.Config) (sessions []toolpolicy.Session) {
+	for _, session := range c.Sessions() {
+		if session.Provider != "" || session.Extra != nil {
+			continue
+		}
+		for _, session.Provider = range []string{"", "x", "x/y"} {
+			for _, session.Extra = range []toolpolicy.Path{nil, subagents, group} {
+				sessions = append(sessions, session)
+			}
+		}
+	}
+	return sessions
+}
+
+func TestNoGainAndNoSilentLoss(t *testing.T) {
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		require.NoError(t, flag.Set("rapid.seed", "1"))
+	}
+	needs := map[string]string{
+		"research_edit_file": "research_write_file", "research_restore_file": "research_write_file", "research_move": "research_write_file",
+		"research_trash_file": "research_write_file", "research_search": "research_read_file",
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		before := drawPolicy(t, openClaw(t, `"agents":{"entries":{"main":{},"research":{}}}`, slices.Collect(maps.Keys(oldTools))...))
+		p := plan(t, before)
+		after := p.Result()
+		for _, session := range everySession(before) {
+			for _, m := range catalogOf(t, after, "/").Modules {
+				had := func(name string) bool {
+					return slices.ContainsFunc(before.Plugins[m.Manifest.Replaces.Plugin].Tools, func(old toolpolicy.Tool) bool {
+						return old.Name == name && before.Offers(session, old)
+					})
+				}
+				for _, tool := range m.Manifest.Tools {
+					if !m.Shows(tool, session.Agent) {
+						continue
+					}
+					has := after.Offers(session, toolpolicy.Own(tool))
+					require.False(t, has && !had(tool.Name) && !had(needs[tool.Name]), "%s gains %s", session, tool.Name)
+					require.False(t, !has && had(tool.Name) && len(p.Losses) == 0, "%s loses %s", session, tool.Name)
+				}
+			}
+		}
+		for _, change := range p.Changes {
+			if from, isList := change.From.([]any); isList {
+				require.Equal(t, from, change.To.([]any)[:len(from)], "every entry is kept")
+			}
+		}
+	})
+}

@@ -1,0 +1,135 @@
+package migrate
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"rockpool/host/internal/config"
+	"rockpool/host/module/catalog"
+	"rockpool/host/openclaw"
+	"rockpool/host/openclaw/toolpolicy"
+)
+
+// succession is the part of a plan in which one module takes over from one plugin.
+type succession struct {
+	*Plan
+	module *catalog.Module
+	config *config.Config
+	old    string
+	// A plugin that is off was turned off, by its owner or by an earlier
+	// migration. One that is neither off nor running is gone, or never was.
+	installed, running, off bool
+}
+
+func newSuccession(p *Plan, c *catalog.Catalog, m *catalog.Module) *succession {
+	s := &succession{Plan: p, module: m, config: c.Config, old: m.Manifest.Replaces.Plugin}
+	plugin, installed := p.before.Plugins[s.old]
+	s.off = installed && !plugin.Enabled || p.before.Has(pluginsDeny, s.old) ||
+		p.before.Get(toolpolicy.Entry(s.old, "enabled")) == false || p.before.Get(s.oldSection().To("enabled")) == false
+	s.installed, s.running = installed, installed && !s.off
+	return s
+}
+
+func (s *succession) oldSection() toolpolicy.Path { return toolpolicy.Entry(s.old, "config") }
+
+func (s *succession) section() toolpolicy.Path {
+	return toolpolicy.Entry(openclaw.PluginID, "config", s.module.Name())
+}
+
+// configured is the module with these settings.
+func (s *succession) configured(settings any) (*catalog.Module, error) {
+	m, cfg := &catalog.Module{Manifest: s.module.Manifest}, *s.config
+	cfg.Sections = map[string]json.RawMessage{m.Name(): json.RawMessage(toolpolicy.JSON(settings))}
+	return m, m.Configure(&cfg)
+}
+
+func (s *succession) carrySettings() {
+	if !s.installed && !s.off && s.before.Get(toolpolicy.Entry(s.old)) == nil {
+		return
+	}
+	// The section always gets written, which tells a later run who turned the plugin off.
+	first := s.before.Get(s.section()) == nil
+	if first {
+		s.set(s.section().To("enabled"), !s.off)
+	}
+	if first && s.off {
+		s.note("%s is off, so Rockpool's %s will be too. To have it: openclaw config set %s true", s.old, s.module.Name(), s.section().To("enabled"))
+	}
+	if note := s.module.Manifest.Replaces.Note; note != "" && s.running {
+		s.note("%s: %s", s.old, note)
+	}
+	settings := s.oldSettings()
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		s.carry(name, settings[name], first || !s.off)
+	}
+}
+
+// oldSettings are those that the plugin went by, with its defaults where they would lead elsewhere.
+func (s *succession) oldSettings() toolpolicy.Object {
+	settings := toolpolicy.Object{}
+	for name, value := range s.module.Manifest.Replaces.Defaults {
+		if !s.module.Configured[name] && !s.inForce(name, value) {
+			settings[name] = value
+		}
+	}
+	given, _ := s.before.Get(s.oldSection()).(toolpolicy.Object)
+	maps.Copy(settings, given)
+	delete(settings, "enabled")
+	return settings
+}
+
+// inForce reports whether the module already goes by this value, however a path is spelt.
+func (s *succession) inForce(name string, value any) bool {
+	m, err := s.configured(toolpolicy.Object{name: value})
+	return err == nil && same(m.Settings[name], s.module.Settings[name])
+}
+
+// carry moves one setting. After the switch it no longer speaks of those that stayed behind.
+func (s *succession) carry(name string, value any, switching bool) {
+	path := s.section().To(name)
+	current := s.before.Get(path)
+	var why string
+	switch _, err := s.configured(toolpolicy.Object{name: value}); {
+	case s.module.Manifest.Settings[name] == nil:
+		why = "Rockpool has no such setting"
+	case toolpolicy.Redacted(value):
+		why = "OpenClaw does not show its value"
+	case err != nil:
+		why = strings.TrimPrefix(err.Error(), "config: ")
+	case toolpolicy.Redacted(current):
+		why = "it is " + toolpolicy.JSON(value) + ", and Rockpool keeps its own, which OpenClaw does not show"
+	case current == nil || !s.off && s.filledIn(name):
+		s.set(path, value)
+	case !s.inForce(name, value):
+		why = "it is " + toolpolicy.JSON(value) + ", and Rockpool keeps its own " + toolpolicy.JSON(current)
+	}
+	if why != "" && switching {
+		s.note("%s is not carried over: %s.", s.oldSection().To(name), why)
+	}
+}
+
+// filledIn reports whether a value may be no more than the default, which OpenClaw fills in unless it is text.
+func (s *succession) filledIn(name string) bool {
+	defaults := s.withValid(nil)
+	_, isText := defaults.Settings[name].(string)
+	return !isText && same(defaults.Settings[name], s.module.Settings[name])
+}
+
+// successor is the module as the plan leaves it.
+func (s *succession) successor() *catalog.Module {
+	settings, _ := s.after.Get(s.section()).(toolpolicy.Object)
+	return s.withValid(settings)
+}
+
+// withValid is the module with those of the settings that it accepts.
+func (s *succession) withValid(settings toolpolicy.Object) *catalog.Module {
+	settings = maps.Clone(settings)
+	maps.DeleteFunc(settings, func(name string, value any) bool {
+		_, err := s.configured(toolpolicy.Object{name: value})
+		return err != nil
+	})
+	m, _ := s.configured(settings)
+	return m
+}

@@ -1,0 +1,52 @@
+package toolpolicy
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"rockpool/host/module/manifest"
+	"rockpool/host/openclaw"
+)
+
+const allPlugins = "group:plugins"
+
+// Tool is a plugin's tool as OpenClaw's rules see it.
+type Tool struct {
+	Name, Plugin string
+	// Alias is another plugin id that allows it.
+	Alias    string
+	Optional bool
+	Profiles []string
+}
+
+// Own is one of Rockpool's tools, as openclaw.Generate describes it.
+func Own(tool manifest.Tool) Tool {
+	t := Tool{Name: tool.Name, Plugin: openclaw.PluginID, Optional: tool.Optional}
+	if !tool.Optional {
+		t.Profiles = openclaw.Profiles
+	}
+	return t
+}
+
+// AllowedBy reports whether an allow list takes the tool in.
+func (t Tool) AllowedBy(list []string) bool {
+	return slices.ContainsFunc(list, func(entry string) bool {
+		entry = normal(entry)
+		return entry != "" && (entry == t.Plugin || entry == t.Alias || entry == allPlugins || matches(entry, t.Name))
+	})
+}
+
+// DeniedBy reports whether a deny list shuts the tool out. Here a pattern can match a plugin's id too.
+func (t Tool) DeniedBy(list []string) bool {
+	return slices.ContainsFunc(list, func(entry string) bool {
+		entry = normal(entry)
+		return matches(entry, t.Name) || matches(entry, t.Plugin) || matches(entry, allPlugins)
+	})
+}
+
+// matches knows "*" alone. The other signs of path.Match are in no tool's name.
+func matches(pattern, name string) bool {
+	matched, _ := path.Match(pattern, normal(name))
+	return matched && !strings.ContainsAny(pattern, `?[\`)
+}

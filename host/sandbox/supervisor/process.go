@@ -1,0 +1,161 @@
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync/atomic"
+	"time"
+	"unicode"
+
+	"rockpool/host/sandbox/worker"
+	"rockpool/wit"
+)
+
+// process is a running worker. Nothing that it sends is trusted.
+type process struct {
+	cmd     *exec.Cmd
+	pipe    *worker.Pipe
+	release func()
+	killed  atomic.Bool
+	used    bool
+	reply   []byte
+}
+
+// crash is a worker's own account of why it stops.
+type crash string
+
+func (c crash) Error() string { return string(c) }
+
+var errDied = errors.New("its worker process died, perhaps for lack of memory")
+
+func spawn(executable string) (*process, error) {
+	p := &process{cmd: &exec.Cmd{Path: executable, Args: []string{executable, worker.Command}, Dir: "/", Env: []string{}}}
+	childIn, toChild, errIn := os.Pipe()
+	fromChild, childOut, errOut := os.Pipe()
+	defer closeAll(childIn, childOut)
+	worker.Widen(toChild)
+	worker.Widen(fromChild)
+	untie, errTie := tieToHost(p.cmd)
+	p.cmd.Stdin, p.cmd.Stdout, p.pipe = childIn, childOut, worker.NewPipe(fromChild, toChild)
+	p.release = func() {
+		closeAll(toChild, fromChild)
+		if errTie == nil {
+			untie()
+		}
+	}
+	err := errors.Join(errIn, errOut, errTie)
+	if err == nil {
+		err = p.cmd.Start()
+	}
+	if err != nil {
+		p.release()
+		return nil, fmt.Errorf("its worker could not be started: %s", withoutPaths(err.Error(), executable))
+	}
+	return p, nil
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		file.Close()
+	}
+}
+
+func (p *process) kill() {
+	p.killed.Store(true)
+	_ = p.cmd.Process.Kill()
+}
+
+func (p *process) end() {
+	p.kill()
+	_ = p.cmd.Wait()
+	p.release()
+}
+
+// watch kills the worker when ctx ends, which also ends any wait on its pipes.
+// After the returned function, killed tells whether that happened.
+func (p *process) watch(ctx context.Context) func() {
+	stop := context.AfterFunc(ctx, p.kill)
+	return func() {
+		if !stop() {
+			p.kill()
+		}
+	}
+}
+
+func (p *process) load(ctx context.Context, options worker.Options, wasm []byte) error {
+	defer p.watch(ctx)()
+	// If the worker has stopped reading, what it said last is the better error.
+	_ = errors.Join(p.pipe.Send(worker.Setup, wit.Encode(nil, &options)), p.pipe.Send(worker.Wasm, wasm))
+	kind, _, err := p.receive(ctx)
+	if err == nil && kind != worker.Loaded {
+		return wit.ErrMalformed
+	}
+	return err
+}
+
+func (p *process) receive(ctx context.Context) (worker.Kind, []byte, error) {
+	kind, payload, err := p.pipe.Receive(nil, wit.MaxMessage)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		err = ctx.Err()
+	case err != nil && !errors.Is(err, wit.ErrMalformed):
+		err = errDied
+	case err == nil && kind == worker.Crash:
+		err = crash(printable(payload[:min(len(payload), 500)]))
+	}
+	return kind, payload, err
+}
+
+var functions = wit.Imports()
+
+func (p *process) call(ctx context.Context, exchange Exchange, log io.Writer) ([]byte, error) {
+	defer p.watch(ctx)()
+	deadline, _ := ctx.Deadline()
+	wasIdle := p.used
+	p.used = true
+	_ = p.pipe.Send(worker.Call, exchange.Request(time.Until(deadline))) // a dead worker shows in receive
+	for {
+		p.pipe.Await()
+		kind, payload, err := p.receive(ctx)
+		switch {
+		case errors.Is(err, errDied) && wasIdle:
+			// A module acts only through the host, so nothing has happened yet.
+			return nil, fmt.Errorf("%w: %w", errStale, err)
+		case err != nil:
+			return nil, err
+		case kind == worker.Return:
+			return payload, nil
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case kind == worker.Log:
+			_, _ = io.WriteString(log, printable(payload))
+		case int(kind) < len(functions):
+			wasIdle = false
+			reply, err := exchange.Serve(ctx, functions[kind], payload, p.reply)
+			if err != nil {
+				return nil, err
+			}
+			_ = p.pipe.Send(worker.Reply, reply)
+			p.reply = worker.Recycle(reply)
+		default:
+			return nil, wit.ErrMalformed
+		}
+	}
+}
+
+// printable keeps a module's words from steering a terminal.
+func printable(text []byte) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, string(text))
+}
+
+func withoutPaths(text, hostPath string) string { return strings.ReplaceAll(text, hostPath, "…") }

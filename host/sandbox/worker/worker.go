@@ -1,0 +1,102 @@
+// Package worker is the process in which one module runs. It holds no rights:
+// once the module is loaded, all it can do is talk to the host on stdin and stdout.
+package worker
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	extism "github.com/extism/go-sdk"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"rockpool/host/module/wasmfile"
+	"rockpool/host/sandbox/lockdown"
+	"rockpool/wit"
+)
+
+// Command is the argument that makes the host binary a worker.
+const Command = "worker"
+
+const (
+	// overhead is what a worker may use beside the guest's memory: messages,
+	// tables, the native stack and the runtime itself.
+	overhead = 384 << 20
+	// compileMemory bounds the compiler, whose input is not trusted either.
+	compileMemory = 4 << 30
+)
+
+// Main runs a worker and returns its exit code.
+func Main() int {
+	pipe := NewPipe(os.Stdin, os.Stdout)
+	if err := run(context.Background(), pipe); err != nil {
+		_ = pipe.Send(Crash, []byte(err.Error()))
+		return 1
+	}
+	return 0
+}
+
+func run(ctx context.Context, pipe *Pipe) error {
+	// Loading makes garbage that is freed at once afterwards; collecting it on the way only costs time.
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(overhead / 2)
+	var options Options
+	_, setup, err := pipe.Receive(nil, wit.MaxMessage)
+	if err != nil {
+		return err
+	}
+	if err := wit.Decode(setup, &options); err != nil {
+		return err
+	}
+	g := &guest{pipe: pipe, memory: &budget{left: uint64(options.MemoryBytes)}, limit: options.MemoryBytes}
+	compiled, err := load(ctx, g, options)
+	if err != nil {
+		return err
+	}
+	if options.CompileOnly {
+		return pipe.Send(Loaded, nil)
+	}
+	if err := lockdown.Seal(uint64(options.MemoryBytes) + overhead); err != nil {
+		return fmt.Errorf("could not be locked down: %w", err)
+	}
+	if err := pipe.Send(Loaded, nil); err != nil {
+		return err
+	}
+	return g.serve(ctx, compiled)
+}
+
+func load(ctx context.Context, g *guest, options Options) (*extism.CompiledPlugin, error) {
+	if options.CompileOnly {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(compileMemory / 2)
+		if err := lockdown.LimitMemory(compileMemory); err != nil {
+			return nil, err
+		}
+	}
+	if err := lockdown.Confine(options.CompiledDir, options.CompileOnly); err != nil {
+		return nil, fmt.Errorf("could not be locked down: %w", err)
+	}
+	_, wasm, err := g.pipe.Receive(nil, wasmfile.MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	cache, err := wazero.NewCompilationCacheWithDir(options.CompiledDir)
+	if err != nil {
+		return nil, err
+	}
+	// No Timeout: wazero's deadline checks slow a Go guest fivefold. The host kills the process instead.
+	return extism.NewCompiledPlugin(experimental.WithCompilationWorkers(ctx, runtime.NumCPU()),
+		extism.Manifest{
+			Wasm:   []extism.Wasm{extism.WasmData{Data: wasm}},
+			Memory: &extism.ManifestMemory{}, // no variables, no HTTP responses
+			Config: map[string]string{wit.ConfigSettings: options.Settings, wit.ConfigMemory: fmt.Sprint(options.MemoryBytes)},
+		},
+		extism.PluginConfig{
+			EnableWasi:    true,
+			RuntimeConfig: wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false),
+		},
+		g.hostFunctions())
+}
