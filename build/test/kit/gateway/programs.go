@@ -19,7 +19,7 @@ type programs struct {
 
 func buildDir() string {
 	_, thisFile, _, _ := runtime.Caller(0)
-	return filepath.Dir(filepath.Dir(thisFile))
+	return filepath.Join(filepath.Dir(thisFile), "..", "..", "..")
 }
 
 func findPrograms() (programs, error) {
