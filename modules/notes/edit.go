@@ -53,7 +53,7 @@ func editFile(_ *sdk.Call, args editArgs) (sdk.Result, error) {
 	if err != nil {
 		return sdk.Result{}, err
 	}
-	return sdk.Textf("Made %s in %s.", count(n, "replacement"), entry.Path).With(edited{written{entry.Path, entry.Size}, n}), nil
+	return sdk.Textf("Made %s in %s.", sdk.Plural(n, "replacement"), entry.Path).With(edited{written{entry.Path, entry.Size}, n}), nil
 }
 
 var errNoMatch = errors.New("old_text has 0 matches")
@@ -76,7 +76,7 @@ func replace(content, old, replacement []byte, all bool) (result []byte, n int, 
 	}
 	size := len(content) + n*(len(forCRLF)-len(old))
 	if size > wit.MaxRead {
-		return nil, 0, fmt.Errorf("%s would make the file %d MiB, which is over the limit", count(n, "replacement"), size>>20)
+		return nil, 0, fmt.Errorf("%s would make the file %d MiB, which is over the limit", sdk.Plural(n, "replacement"), size>>20)
 	}
 	result = make([]byte, 0, max(size, 0))
 	hasCRLF := len(view) < len(content)

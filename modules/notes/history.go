@@ -37,7 +37,7 @@ func restoreFile(_ *sdk.Call, args restoreArgs) (sdk.Result, error) {
 	if err != nil {
 		return sdk.Result{}, advise(err, wit.NotFound, "leave version out to list them")
 	}
-	return sdk.Textf("Restored %s (%s) from version %s.", entry.Path, count(int(entry.Size), "byte"), args.Version).
+	return sdk.Textf("Restored %s (%s) from version %s.", entry.Path, sdk.Plural(entry.Size, "byte"), args.Version).
 		With(written{entry.Path, entry.Size}), nil
 }
 

@@ -15,7 +15,7 @@ import (
 
 const (
 	maxEntries = 1000
-	// defaultEntries is more than fit in pageChars, unless their paths are very short.
+	// defaultEntries is more than fit in sdk.PageChars, unless their paths are very short.
 	defaultEntries = 400
 )
 
@@ -39,7 +39,7 @@ func listDir(_ *sdk.Call, args listArgs) (sdk.Result, error) {
 	for i, entry := range listing.Entries {
 		mtime := clock.format(entry.ModifiedMs)
 		longer := appendRow(text, entry, mtime[:len(time.DateOnly)])
-		if args.MaxEntries == 0 && i > 0 && len(longer)+i > pageChars {
+		if args.MaxEntries == 0 && i > 0 && len(longer)+i > sdk.PageChars {
 			truncated = true
 			break
 		}

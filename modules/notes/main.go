@@ -16,10 +16,6 @@ const (
 	cache    = sdk.Folder("index")
 )
 
-// pageChars keeps a default page, with its envelope, under the 16,000
-// characters at which OpenClaw silently cuts a result for small models.
-const pageChars = 12000
-
 func init() {
 	sdk.Tool("research_read_file", readFile)
 	sdk.Tool("research_write_file", writeFile)
@@ -42,11 +38,4 @@ func advise(err error, code wit.Code, advice string) error {
 		return fmt.Errorf("%w; %s", err, advice)
 	}
 	return err
-}
-
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
 }

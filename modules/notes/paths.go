@@ -26,7 +26,7 @@ func stat(_ *sdk.Call, args pathArgs) (sdk.Result, error) {
 		return sdk.Textf("%s is a folder, modified %s.", oneLine(name), mtime).With(data), nil
 	}
 	data["extension"] = strings.ToLower(path.Ext(name))
-	return sdk.Textf("%s is a file of %s, modified %s.", oneLine(name), count(int(entry.Size), "byte"), mtime).With(data), nil
+	return sdk.Textf("%s is a file of %s, modified %s.", oneLine(name), sdk.Plural(entry.Size, "byte"), mtime).With(data), nil
 }
 
 type mkdirArgs struct {

@@ -39,7 +39,7 @@ func readFile(_ *sdk.Call, args readArgs) (sdk.Result, error) {
 	if args.EndLine > 0 && args.EndLine < from.StartLine {
 		return sdk.Result{}, errors.New("end_line is before start_line")
 	}
-	limit := pageChars
+	limit := sdk.PageChars
 	if args.MaxBytes > 0 {
 		limit = min(args.MaxBytes, maxPage)
 	}
@@ -53,7 +53,7 @@ func readFile(_ *sdk.Call, args readArgs) (sdk.Result, error) {
 		wanted = wanted[:end]
 	}
 	if args.MaxBytes == 0 {
-		limit = fitEscaped(wanted, pageChars)
+		limit = fitEscaped(wanted, sdk.PageChars)
 	}
 	page := cutPage(wanted, limit)
 	if err := checkText(args.Path, page); err != nil {
@@ -139,7 +139,7 @@ func seek(path string, from position) (at int64, stamp uint64, err error) {
 			if !endsLine {
 				total++
 			}
-			return 0, 0, fmt.Errorf("that is past the end: %q has %s", path, count(total, "line"))
+			return 0, 0, fmt.Errorf("that is past the end: %q has %s", path, sdk.Plural(total, "line"))
 		}
 		var start int
 		start, lines = afterLines(chunk.Bytes, lines)

@@ -100,7 +100,7 @@ func spread(hits []search.Hit) []search.Hit {
 func (l *library) quote(query string, ranked []search.Hit) []hit {
 	hits := make([]hit, 0, len(ranked))
 	matcher := l.index.Matcher(query)
-	length := max(80, min(maxSnippet, pageChars/max(len(ranked), 1)-120))
+	length := max(80, min(maxSnippet, sdk.PageChars/max(len(ranked), 1)-120))
 	for _, h := range ranked {
 		n := l.byID[h.ID>>32]
 		if s, ok := n.section(int(uint32(h.ID))); ok {
@@ -114,8 +114,8 @@ func (l *library) quote(query string, ranked []search.Hit) []hit {
 func (l *library) answer(query string, hits []hit, inScope func(string) bool) sdk.Result {
 	var text strings.Builder
 	for i, h := range hits {
-		if text.Len() > pageChars {
-			fmt.Fprintf(&text, "[No room for %s. Narrow the query or the path.]\n", count(len(hits)-i, "weaker hit"))
+		if text.Len() > sdk.PageChars {
+			fmt.Fprintf(&text, "[No room for %s. Narrow the query or the path.]\n", sdk.Plural(len(hits)-i, "weaker hit"))
 			break
 		}
 		fmt.Fprintf(&text, "%d. %s:%d", i+1, oneLine(h.Path), h.Line)
@@ -135,14 +135,14 @@ func (l *library) answer(query string, hits []hit, inScope func(string) bool) sd
 		}
 	}
 	if l.waiting > 0 {
-		fmt.Fprintf(&text, "[Partial: %s still to be indexed. Search again to go on.]\n", count(l.waiting, "file"))
+		fmt.Fprintf(&text, "[Partial: %s still to be indexed. Search again to go on.]\n", sdk.Plural(l.waiting, "file"))
 	}
 	if l.beyond > 0 {
-		fmt.Fprintf(&text, "[Partial: the index is full, so %s cannot be searched. Move large data files out of the notes.]\n", count(l.beyond, "file"))
+		fmt.Fprintf(&text, "[Partial: the index is full, so %s cannot be searched. Move large data files out of the notes.]\n", sdk.Plural(l.beyond, "file"))
 	}
 	if data.Skipped > 0 {
 		fmt.Fprintf(&text, "[Not searched: %s, such as %q, that cannot be read as UTF-8 text of up to %d MiB.]\n",
-			count(data.Skipped, "file"), example, maxSearchedFile>>20)
+			sdk.Plural(data.Skipped, "file"), example, maxSearchedFile>>20)
 	}
 	return sdk.Result{Text: []string{text.String()}, Data: data}
 }

@@ -30,7 +30,7 @@ func writeFile(_ *sdk.Call, args writeArgs) (sdk.Result, error) {
 	if err != nil {
 		return sdk.Result{}, advise(err, wit.Exists, "edit it, append to it, or set overwrite to true")
 	}
-	return sdk.Textf("Wrote %s (%s).", entry.Path, count(int(entry.Size), "byte")).With(written{entry.Path, entry.Size}), nil
+	return sdk.Textf("Wrote %s (%s).", entry.Path, sdk.Plural(entry.Size, "byte")).With(written{entry.Path, entry.Size}), nil
 }
 
 // knownText is the stamp of the file last appended to, which need not be checked again.
@@ -45,7 +45,7 @@ func appendFile(_ *sdk.Call, args writeArgs) (sdk.Result, error) {
 		return sdk.Result{}, err
 	}
 	knownText = entry.Stamp
-	return sdk.Textf("Added %s to %s (now %s).", count(len(args.Content), "byte"), entry.Path, count(int(entry.Size), "byte")).
+	return sdk.Textf("Added %s to %s (now %s).", sdk.Plural(len(args.Content), "byte"), entry.Path, sdk.Plural(entry.Size, "byte")).
 		With(written{entry.Path, entry.Size}), nil
 }
 
