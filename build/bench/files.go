@@ -15,7 +15,7 @@ func compareFiles(h *home) {
 	h.write("notes/ours/over.md", "")
 	h.write("notes/peer/over.md", "")
 	config := object{"notes": object{"root": h.path("notes")}}
-	startOurs := func() *client { return h.connect(h.rockpool(config, "serve")) }
+	startOurs := func() *client { return h.connect(h.rockpool(config, "serve", "--structured")) }
 	startPeer := func() *client { return h.connect(h.command("mcp-server-filesystem", h.path("notes"))) }
 	read := func(c *client, name string, size int) time.Duration {
 		return c.expect(c.call("research_read_file", object{"path": name, "max_bytes": 512 << 10}), "content.0.text", size)

@@ -31,6 +31,8 @@ type Options struct {
 	// Gateway trusts the client to name each call's agent and sender, and takes
 	// a tool name with a leading slash as a command.
 	Gateway bool
+	// Structured adds a result's data to its text. Many clients then show a model the data alone.
+	Structured bool
 }
 
 // Server is one client's view of a host.
@@ -91,6 +93,9 @@ func (s *Server) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 
 func (s *Server) answer(ctx context.Context, params *sdk.CallToolParamsRaw) *Result {
 	result := NewResult(s.call(ctx, params))
+	if !s.options.Structured && !s.options.Gateway {
+		result.StructuredContent = nil
+	}
 	s.parcels.leave(result)
 	if params.Meta[sdk.MetaKeyProtocolVersion] != nil { // revisions that send this want it
 		result.ResultType = "complete"

@@ -46,7 +46,7 @@ func TestBadLinesAreAnsweredAndPipedRequestsFinish(t *testing.T) {
 		`{"jsonrpc":"2.0","id":4,"method":"tools/call","params":{"name":"/list-docs","arguments":{}}}`,
 		`{"jsonrpc":"2.0","id":5,` + fmt.Sprintf(write, `\"é\u2028<\ud83c\udf89\\`) + `}`,
 		`{"jsonrpc":"2.0","id":6,"method":"tools/call","params":{"name":5}}`,
-	}, "\r\n"), "serve")
+	}, "\r\n"), "serve", "--structured")
 	require.Zero(t, out.Code, out.Stderr)
 
 	answers := map[string]gjson.Result{}
@@ -62,4 +62,19 @@ func TestBadLinesAreAnsweredAndPipedRequestsFinish(t *testing.T) {
 	assert.Equal(t, "a.md", answers["5"].Get("result.structuredContent.path").Str)
 	assert.True(t, answers["6"].Get("error").Exists())
 	assert.Equal(t, "\"é\u2028<🎉\\", h.Read("research/notes/a.md"))
+}
+
+func TestDataIsSentOnlyToPrograms(t *testing.T) {
+	h := kit.NewHome(t, nil)
+	h.Write("research/notes/a.md", "The tide turns.")
+	const requests = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"research_read_file","arguments":{"path":"a.md"}}}`
+	for line, hasData := range map[string]bool{"serve": false, "serve --structured": true} {
+		result := gjson.Get(h.Pipe(requests, strings.Fields(line)...).Stdout, "..#(id==2).result")
+		assert.Equal(t, "The tide turns.", result.Get("content.0.text").Str, line)
+		assert.Equal(t, hasData, result.Get("structuredContent").Exists(), line)
+	}
+	assert.Equal(t, "a.md", h.Serve("--gateway", "--structured=false").Call("research_read_file", kit.Args{"path": "a.md"}).Data["path"])
+	out := h.Run("call", "research_read_file", `{"path":"a.md"}`, "--json")
+	assert.Equal(t, "a.md", gjson.Get(out.Stdout, "structuredContent.path").Str)
 }

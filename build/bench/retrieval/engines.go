@@ -31,7 +31,7 @@ func rankWithRockpool(ctx context.Context, executable string, s set) (rankings, 
 	if err := os.WriteFile(filepath.Join(home, "store.jsonl"), store, 0o600); err != nil {
 		return nil, err
 	}
-	host := exec.CommandContext(ctx, executable, "serve")
+	host := exec.CommandContext(ctx, executable, "serve", "--structured")
 	host.Env, host.Stderr = []string{"HOME=" + home, `ROCKPOOL_CONFIG_JSON={"memory": {"storePath": "~/store.jsonl"}}`}, os.Stderr
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "retrieval", Version: "0"}, nil).Connect(ctx, &mcp.CommandTransport{Command: host}, nil)
 	if err != nil {

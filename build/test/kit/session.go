@@ -16,7 +16,7 @@ import (
 	"rockpool/wit"
 )
 
-// Session is a running `rockpool serve` and the official MCP client. It is safe for concurrent calls.
+// Session is a running `rockpool serve --structured` and the official MCP client. It is safe for concurrent calls.
 type Session struct {
 	Cmd *exec.Cmd
 	MCP *sdk.ClientSession
@@ -29,7 +29,7 @@ type Session struct {
 // Serve starts another host in the home. It ends with the test.
 func (h *Home) Serve(flags ...string) *Session {
 	h.T.Helper()
-	s := &Session{t: h.T, Cmd: h.Cmd(append([]string{"serve"}, flags...)...), ToolsChanged: make(chan struct{}, 64)}
+	s := &Session{t: h.T, Cmd: h.Cmd(append([]string{"serve", "--structured"}, flags...)...), ToolsChanged: make(chan struct{}, 64)}
 	s.Cmd.Stderr = os.Stderr
 	stdin, err := s.Cmd.StdinPipe()
 	require.NoError(h.T, err)

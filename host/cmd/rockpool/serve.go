@@ -14,19 +14,20 @@ import (
 
 func init() {
 	var flags hostFlags
-	var gateway bool
+	var gateway, structured bool
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the tools over MCP on stdio, until the input ends",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return serve(cmd.Context(), flags, gateway) },
+		RunE:  func(cmd *cobra.Command, _ []string) error { return serve(cmd.Context(), flags, gateway, structured) },
 	}
 	flags.addTo(cmd)
 	cmd.Flags().BoolVar(&gateway, "gateway", false, "trust the client to name each call's agent and sender, as the OpenClaw plugin does")
+	cmd.Flags().BoolVar(&structured, "structured", false, "add each result's data as structuredContent, for a client that is a program")
 	root.AddCommand(cmd)
 }
 
-func serve(ctx context.Context, flags hostFlags, gateway bool) error {
+func serve(ctx context.Context, flags hostFlags, gateway, structured bool) error {
 	cfg, executable, err := locate()
 	if err != nil {
 		return err
@@ -44,7 +45,7 @@ func serve(ctx context.Context, flags hostFlags, gateway bool) error {
 	// The delay keeps this out of the way of one that calls at once.
 	warm := time.AfterFunc(300*time.Millisecond, func() { _ = host.Warm(ctx) })
 	defer warm.Stop()
-	server := mcp.New(host, mcp.Options{Version: openclaw.Version, Agent: flags.agent, Gateway: gateway})
+	server := mcp.New(host, mcp.Options{Version: openclaw.Version, Agent: flags.agent, Gateway: gateway, Structured: structured})
 	if flags.module != "" {
 		return server.Run(ctx, stdin, os.Stdout)
 	}
