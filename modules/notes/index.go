@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"rockpool/modules/lib/search"
-	"rockpool/modules/lib/search/shelf"
 	"rockpool/modules/sdk"
 	"rockpool/wit"
 )
@@ -58,7 +57,7 @@ func openLibrary() *library {
 	l := &library{index: search.New(dims)}
 	saved, err := []byte(nil), lockCache()
 	if err == nil {
-		saved, err = l.index.Load(shelf.Cache(cache))
+		saved, err = l.index.Load(search.Cache(cache))
 	}
 	if err != nil || wit.Decode(saved, &l.catalog) != nil || l.Format != catalogFormat {
 		l.index, l.catalog = search.New(dims), catalog{Format: catalogFormat}
@@ -104,7 +103,7 @@ func (l *library) refresh(until time.Time) error {
 	}
 	// A cache that cannot be written costs only time, at the next start.
 	if len(l.Notes)-kept+len(known) > 0 && lockCache() == nil {
-		_ = l.index.Save(shelf.Cache(cache), wit.Encode(nil, &l.catalog))
+		_ = l.index.Save(search.Cache(cache), wit.Encode(nil, &l.catalog))
 	}
 	return nil
 }

@@ -2,12 +2,12 @@ package search
 
 // A builder gathers documents for the next segment.
 type builder struct {
-	embedder      embedder
-	ids           []uint64
-	lengths       []uint32
-	words, traits draft
-	latest        []uint32 // for each word, its latest posting plus one
-	tokens        []token
+	analyzer     analyzer
+	ids          []uint64
+	lengths      []uint32
+	words, forms tableBuilder
+	latest       []uint32 // for each word, its latest posting plus one
+	tokens       []token
 }
 
 func (b *builder) add(id uint64, fields []Field) {
@@ -22,7 +22,7 @@ func (b *builder) add(id uint64, fields []Field) {
 			for _, t := range b.tokens {
 				word := b.words.id(t.key)
 				if int(word) == len(b.latest) {
-					b.learn(word, t, text)
+					b.addForms(word, t, text)
 				}
 				if latest := b.latest[word]; latest > firstPosting {
 					posting := &b.words.entries[latest-1]
@@ -47,41 +47,35 @@ func cutAtSpace(text string) (part, rest string) {
 	return text, ""
 }
 
-// learn records the traits of a word that is new to this segment.
-func (b *builder) learn(word uint32, t token, text string) {
+// addForms records the stem and grams of a word that is new to this segment.
+func (b *builder) addForms(word uint32, t token, text string) {
 	b.latest = append(b.latest, 0)
-	e := b.embedder.embed(text[t.start:t.end], t.unspaced)
-	described := newEntry(word, uint32(len(e.grams)))
+	e := b.analyzer.analyze(text[t.start:t.end], t.unspaced)
+	ofWord := newEntry(word, uint32(len(e.grams)))
 	if e.stem != t.key {
-		b.traits.add(b.traits.id(e.stem), described)
+		b.forms.add(b.forms.id(e.stem), ofWord)
 	}
 	for _, alias := range e.aliases {
-		b.traits.add(b.traits.id(alias), described)
+		b.forms.add(b.forms.id(alias), ofWord)
 	}
 	for _, gram := range e.grams {
-		b.traits.add(b.traits.id(gram), described)
+		b.forms.add(b.forms.id(gram), ofWord)
 	}
 }
 
-func (b *builder) size() int { return len(b.ids) + len(b.words.entries) + len(b.traits.entries) }
+func (b *builder) size() int { return len(b.ids) + len(b.words.entries) + len(b.forms.entries) }
 
 // finish turns what was gathered into a segment, and starts afresh.
 func (b *builder) finish() *segment {
-	s := newSegment(shape{
-		uint32(len(b.ids)),
-		uint32(len(b.words.keys)), uint32(len(b.words.entries)),
-		uint32(len(b.traits.keys)), uint32(len(b.traits.entries)),
-	})
-	copy(s.ids, b.ids)
-	copy(s.lengths, b.lengths)
-	positions := b.words.fill(&s.words)
-	for i, e := range b.traits.entries {
-		b.traits.entries[i] = newEntry(positions[e.number()], e.count())
+	words, positions := b.words.table()
+	for i, e := range b.forms.entries {
+		b.forms.entries[i] = newEntry(positions[e.number()], e.count())
 	}
-	b.traits.fill(&s.traits)
+	forms, _ := b.forms.table()
+	s := newSegment(b.ids, b.lengths, &words, &forms)
 
 	b.ids, b.lengths, b.latest = b.ids[:0], b.lengths[:0], b.latest[:0]
 	b.words.reset()
-	b.traits.reset()
-	return s.seal()
+	b.forms.reset()
+	return s
 }

@@ -23,8 +23,6 @@ type Index struct {
 	dims     int
 	segments []*segment
 	builder  builder
-	merger   merger
-	ranker   ranker
 }
 
 // A Field is a part of a document, such as its heading or its body.
@@ -37,7 +35,7 @@ type Field struct {
 // New makes an empty index. dims sizes the space that character n-grams are
 // hashed into; in a larger one, fewer unrelated words seem alike.
 func New(dims int) *Index {
-	return &Index{dims: dims, builder: builder{embedder: newEmbedder(dims)}}
+	return &Index{dims: dims, builder: builder{analyzer: newAnalyzer(dims)}}
 }
 
 // Add indexes a document under an id of the caller's choosing. It keeps no
@@ -55,7 +53,7 @@ func (x *Index) Delete(gone func(id uint64) bool) {
 	x.flush()
 	for i, s := range x.segments {
 		if slices.ContainsFunc(s.ids, gone) {
-			x.segments[i] = x.merger.without(s, gone)
+			x.segments[i] = merge(s, &segment{}, gone)
 		}
 	}
 	x.segments = slices.DeleteFunc(x.segments, func(s *segment) bool { return len(s.ids) == 0 })
@@ -100,7 +98,7 @@ func (x *Index) compact() {
 	for i := len(x.segments) - 1; i > 0; i-- {
 		a, b := x.segments[i-1], x.segments[i]
 		if len(a.data) <= 4*len(b.data) && a.size()+b.size() <= x.segmentLimit() {
-			x.segments = slices.Replace(x.segments, i-1, i+1, x.merger.merge(a, b))
+			x.segments = slices.Replace(x.segments, i-1, i+1, merge(a, b, func(uint64) bool { return false }))
 		}
 	}
 }

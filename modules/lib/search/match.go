@@ -10,34 +10,30 @@ type Match struct {
 	Worth float64
 }
 
-// A Matcher finds the words of a query in texts, as for picking a snippet.
-type Matcher struct {
-	words   map[uint64]Match // by key, without a position
-	present [4096]bool       // by the low bits of a key; spares most words the map
-	tokens  []token
-}
+// A Matcher finds the words of a query in texts, as for picking a snippet. It
+// maps a word's key to its match, without a position.
+type Matcher map[uint64]Match
 
 // Matcher prepares to find, in texts that are in the index, the very words
 // that [Index.Search] counts for a query.
-func (x *Index) Matcher(query string) *Matcher {
+func (x *Index) Matcher(query string) Matcher {
 	x.flush()
-	m, r := &Matcher{words: map[uint64]Match{}}, &x.ranker
-	r.start(x.segments)
-	for i, w := range parseQuery(query, &x.builder.embedder) {
+	m, r := Matcher{}, ranker{segments: x.segments, documents: x.Len()}
+	for i, w := range parseQuery(query, &x.builder.analyzer) {
 		typos, postings := r.typos(&w), 0
 		weights := map[uint64]uint32{}
 		for _, s := range x.segments {
-			for _, relative := range r.find(s, &w, typos) {
-				weights[s.words.keys[relative.word]] = relative.weight
-				if relative.sameStem {
-					postings += len(s.words.list(int(relative.word)))
+			for _, related := range s.relatedWords(&w, typos) {
+				weights[s.words.keys[related.number]] = related.weight
+				if related.sameStem {
+					postings += len(s.words.list(int(related.number)))
 				}
 			}
 		}
 		rarity := r.rarity(min(postings, r.documents))
 		for key, weight := range weights {
-			if worth := rarity * float64(weight) / whole; worth > m.words[key].Worth {
-				m.words[key], m.present[key%uint64(len(m.present))] = Match{Word: i, Worth: worth}, true
+			if worth := rarity * float64(weight) / fullWeight; worth > m[key].Worth {
+				m[key] = Match{Word: i, Worth: worth}
 			}
 		}
 	}
@@ -45,14 +41,9 @@ func (x *Index) Matcher(query string) *Matcher {
 }
 
 // Find gives the matches in text, in order.
-func (m *Matcher) Find(text string) []Match {
-	var matches []Match
-	m.tokens = appendTokens(m.tokens[:0], text)
-	for _, t := range m.tokens {
-		if !m.present[t.key%uint64(len(m.present))] {
-			continue
-		}
-		if match, ok := m.words[t.key]; ok {
+func (m Matcher) Find(text string) (matches []Match) {
+	for _, t := range appendTokens(nil, text) {
+		if match, ok := m[t.key]; ok {
 			match.Start, match.End = t.start, t.end
 			matches = append(matches, match)
 		}

@@ -8,7 +8,7 @@ import (
 const (
 	k1           = 1.2  // BM25's usual values
 	lengthEffect = 0.75 // known as b
-	alikeShare   = 0.6  // of a word's worth; the rest goes to the forms with its stem
+	relatedShare = 0.6  // of a word's worth; the rest goes to the forms with its stem
 )
 
 // A Hit is a document that matches a query.
@@ -27,10 +27,8 @@ func (x *Index) Search(query string, limit int, keep func(id uint64) bool) []Hit
 	if limit < 1 || len(x.segments) == 0 {
 		return nil
 	}
-	r := &x.ranker
-	r.start(x.segments)
-	typical := 0.0
-	for _, w := range parseQuery(query, &x.builder.embedder) {
+	r, typical := newRanker(x.segments), 0.0
+	for _, w := range parseQuery(query, &x.builder.analyzer) {
 		typical += r.score(&w)
 	}
 	hits := r.best(limit, keep)
@@ -40,45 +38,76 @@ func (x *Index) Search(query string, limit int, keep func(id uint64) bool) []Hit
 	return hits
 }
 
-// A ranker scores one query word at a time, and keeps its working arrays.
+// A ranker scores the documents for one query, a word at a time.
 type ranker struct {
-	finder
 	segments      []*segment
 	documents     int
 	averageLength float64
-	sheets        []sheet // one for each segment
+	scores        []scoreBuffer // one for each segment
 }
 
-func (r *ranker) start(segments []*segment) {
-	r.segments, r.documents = segments, 0
-	for len(r.sheets) < len(segments) {
-		r.sheets = append(r.sheets, sheet{})
-	}
-	totalLength := uint64(1)
-	for i, s := range segments {
+// A scoreBuffer holds the scores of one segment's documents.
+type scoreBuffer struct {
+	scores []float32
+	// counts are the occurrences of the current query word, times fullWeight.
+	counts  []wordCount
+	counted []uint32 // the documents that have a count
+}
+
+type wordCount struct{ sameStem, related uint32 }
+
+func newRanker(segments []*segment) *ranker {
+	r, totalLength := &ranker{segments: segments}, uint64(1)
+	for _, s := range segments {
 		r.documents += len(s.ids)
 		totalLength += s.totalLength
-		r.sheets[i].fit(len(s.ids))
+		r.scores = append(r.scores, scoreBuffer{scores: make([]float32, len(s.ids)), counts: make([]wordCount, len(s.ids))})
 	}
 	r.averageLength = float64(totalLength) / float64(r.documents)
+	return r
 }
 
 // score adds a query word's share to each document, and returns what a typical
 // document with that word gets.
 func (r *ranker) score(w *queryWord) float64 {
-	typos, withStem, withAlike := r.typos(w), 0, 0
+	typos, withStem, withRelated := r.typos(w), 0, 0
 	for i, s := range r.segments {
-		withStem += r.sheets[i].count(s, r.find(s, w, typos))
-		withAlike += r.sheets[i].counted
+		withStem += r.scores[i].count(s, s.relatedWords(w, typos))
+		withRelated += len(r.scores[i].counted)
 	}
-	stemWorth, alikeWorth := (1-alikeShare)*r.rarity(withStem), alikeShare*r.rarity(withAlike)
+	stemWorth, relatedWorth := (1-relatedShare)*r.rarity(withStem), relatedShare*r.rarity(withRelated)
 	for i, s := range r.segments {
-		r.sheets[i].credit(s.lengths, float32(stemWorth*(k1+1)), float32(alikeWorth*(k1+1)), float32(whole*k1*lengthEffect/r.averageLength))
+		b := &r.scores[i]
+		for _, document := range b.counted {
+			damping := fullWeight * k1 * (1 - lengthEffect + lengthEffect*float64(s.lengths[document])/r.averageLength)
+			sameStem, related := float64(b.counts[document].sameStem), float64(b.counts[document].related)
+			b.scores[document] += float32((k1 + 1) * (stemWorth*sameStem/(sameStem+damping) + relatedWorth*related/(related+damping)))
+			b.counts[document] = wordCount{}
+		}
+		b.counted = b.counted[:0]
 	}
 	if withStem == 0 {
-		return alikeWorth / alikeShare
+		return relatedWorth / relatedShare
 	}
-	return stemWorth + alikeWorth
+	return stemWorth + relatedWorth
+}
+
+// count adds up the occurrences of words, which start with those that have the
+// query word's stem. It returns how many documents have one of those.
+func (b *scoreBuffer) count(s *segment, words []relatedWord) (withStem int) {
+	for _, w := range words {
+		for _, posting := range s.words.list(int(w.number)) {
+			count := &b.counts[posting.number()]
+			if count.related == 0 {
+				b.counted = append(b.counted, posting.number())
+			}
+			count.related += posting.count() * w.weight
+			if w.sameStem {
+				count.sameStem, withStem = count.related, len(b.counted)
+			}
+		}
+	}
+	return withStem
 }
 
 // typos gives the words that w may be a typo of: none, if a document has w.
@@ -89,25 +118,25 @@ func (r *ranker) typos(w *queryWord) []uint64 {
 	return typoKeys(w.text)
 }
 
+// rarity is BM25's inverse document frequency.
 func (r *ranker) rarity(documents int) float64 {
 	return math.Log(float64(r.documents+1) / (float64(max(documents, 1)) + 0.5))
 }
 
-// best picks the hits and clears the sheets.
+// best picks the documents with the highest scores.
 func (r *ranker) best(limit int, keep func(id uint64) bool) []Hit {
 	var hits []Hit
-	floor := float32(0)
 	for i, s := range r.segments {
-		for document, score := r.sheets[i].next(floor); score > 0; document, score = r.sheets[i].next(floor) {
+		for document, score := range r.scores[i].scores {
+			if score == 0 {
+				continue
+			}
 			hit, at := Hit{s.ids[document], float64(score)}, len(hits)
 			for at > 0 && hit.beats(hits[at-1]) {
 				at--
 			}
-			if at == limit || keep != nil && !keep(hit.ID) {
-				continue
-			}
-			if hits = slices.Insert(hits[:min(len(hits), limit-1)], at, hit); len(hits) == limit {
-				floor = float32(hits[limit-1].Score)
+			if at < limit && (keep == nil || keep(hit.ID)) {
+				hits = slices.Insert(hits[:min(len(hits), limit-1)], at, hit)
 			}
 		}
 	}

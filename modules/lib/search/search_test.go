@@ -104,7 +104,7 @@ func TestUnrelatedQueryFindsNothing(t *testing.T) {
 	assert.Empty(t, New(256).Search("port", 5, nil))
 }
 
-func TestQueryOfFillersAloneStillSearches(t *testing.T) {
+func TestQueryOfStopWordsAloneStillSearches(t *testing.T) {
 	assert.Equal(t, []uint64{1}, ids(indexOf("plants", "to be or not to be").Search("to be", 5, nil)))
 }
 

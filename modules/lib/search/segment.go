@@ -1,7 +1,8 @@
 package search
 
 import (
-	"strconv"
+	"fmt"
+	"hash/crc32"
 	"unsafe"
 )
 
@@ -15,46 +16,54 @@ type segment struct {
 	lengths []uint32 // in tokens
 	// words lists, for each word, its documents and how often it is in each.
 	words table
-	// traits lists, for each stem and gram, the words that have it and their numbers of grams.
-	traits table
+	// forms lists, for each stem and gram, the words that have it and their numbers of grams.
+	forms table
 
 	totalLength uint64
 }
 
-// A shape is a segment's header: the lengths of its arrays.
-type shape struct{ documents, words, postings, traits, traitEntries uint32 }
+// A header starts a segment's bytes, and gives the lengths of its arrays.
+type header struct{ documents, words, postings, forms, formEntries uint32 }
 
 const (
 	headerSize    = 24
 	segmentSuffix = ".segment"
 )
 
-func (h shape) size() uint64 {
+func (h header) segmentSize() uint64 {
 	tableSize := func(keys, entries uint32) uint64 {
 		return 12*uint64(keys) + 4*(uint64(slotCount(int(keys)))+1+uint64(entries))
 	}
-	return headerSize + 12*uint64(h.documents) + tableSize(h.words, h.postings) + tableSize(h.traits, h.traitEntries)
+	return headerSize + 12*uint64(h.documents) + tableSize(h.words, h.postings) + tableSize(h.forms, h.formEntries)
 }
 
-// newSegment makes a segment of zeros, to be filled and then sealed.
-func newSegment(h shape) *segment {
-	data := make([]byte, h.size())
-	copy(view[uint32](data), []uint32{h.documents, h.words, h.postings, h.traits, h.traitEntries})
-	return layOut(h, data)
+// newSegment copies the arrays into one run of bytes.
+func newSegment(ids []uint64, lengths []uint32, words, forms *table) *segment {
+	h := header{uint32(len(ids)), uint32(len(words.keys)), uint32(len(words.entries)), uint32(len(forms.keys)), uint32(len(forms.entries))}
+	data := make([]byte, h.segmentSize())
+	copy(view[uint32](data), []uint32{h.documents, h.words, h.postings, h.forms, h.formEntries})
+	s := layOut(h, data)
+	copy(s.ids, ids)
+	copy(s.lengths, lengths)
+	s.words.copyFrom(words)
+	s.forms.copyFrom(forms)
+	s.totalLength = sum(s.lengths)
+	return s
 }
 
-func layOut(h shape, data []byte) *segment {
+// layOut points a segment's arrays into data.
+func layOut(h header, data []byte) *segment {
 	s, rest := &segment{data: data}, data[headerSize:]
 	s.ids = take[uint64](&rest, int(h.documents))
 	s.words.keys = take[uint64](&rest, int(h.words))
-	s.traits.keys = take[uint64](&rest, int(h.traits))
+	s.forms.keys = take[uint64](&rest, int(h.forms))
 	s.lengths = take[uint32](&rest, int(h.documents))
-	for _, t := range []*table{&s.words, &s.traits} {
+	for _, t := range []*table{&s.words, &s.forms} {
 		t.slots = take[uint32](&rest, slotCount(len(t.keys)))
 		t.starts = take[uint32](&rest, len(t.keys)+1)
 	}
 	s.words.entries = take[entry](&rest, int(h.postings))
-	s.traits.entries = take[entry](&rest, int(h.traitEntries))
+	s.forms.entries = take[entry](&rest, int(h.formEntries))
 	return s
 }
 
@@ -64,30 +73,33 @@ func take[T ~uint32 | ~uint64](rest *[]byte, n int) []T {
 	return numbers
 }
 
-func (s *segment) size() int { return len(s.ids) + len(s.words.entries) + len(s.traits.entries) }
+func (s *segment) size() int { return len(s.ids) + len(s.words.entries) + len(s.forms.entries) }
 
-func (s *segment) seal() *segment {
-	for _, length := range s.lengths {
-		s.totalLength += uint64(length)
+func sum(numbers []uint32) (total uint64) {
+	for _, n := range numbers {
+		total += uint64(n)
 	}
-	return s
+	return total
 }
 
-// segmentName is a checksum, so a name vouches for the bytes.
-func segmentName(data []byte) string { return strconv.FormatUint(checksum(data), 16) + segmentSuffix }
+// segmentName is the size and checksum of the bytes, so a damaged file no longer fits its name.
+func segmentName(data []byte) string {
+	return fmt.Sprintf("%x-%08x%s", len(data), crc32.ChecksumIEEE(data), segmentSuffix)
+}
 
 func openSegment(data []byte) (*segment, error) {
 	if len(data) < headerSize {
 		return nil, ErrNoIndex
 	}
 	n := view[uint32](data)
-	h := shape{n[0], n[1], n[2], n[3], n[4]}
-	if h.size() != uint64(len(data)) {
+	h := header{n[0], n[1], n[2], n[3], n[4]}
+	if h.segmentSize() != uint64(len(data)) {
 		return nil, ErrNoIndex
 	}
 	s := layOut(h, data)
-	if !s.words.sound(len(s.ids), 1) || !s.traits.sound(len(s.words.keys), 0) {
+	if !s.words.valid(len(s.ids), 1) || !s.forms.valid(len(s.words.keys), 0) {
 		return nil, ErrNoIndex
 	}
-	return s.seal(), nil
+	s.totalLength = sum(s.lengths)
+	return s, nil
 }

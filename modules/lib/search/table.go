@@ -46,7 +46,11 @@ func (t *table) lookUp(key uint64) []entry {
 	return nil
 }
 
-func (t *table) fillSlots() {
+// copyFrom fills a table that has arrays of the right size, and works out its slots.
+func (t *table) copyFrom(source *table) {
+	copy(t.keys, source.keys)
+	copy(t.starts, source.starts)
+	copy(t.entries, source.entries)
 	for _, key := range t.keys {
 		if next := t.slot(key) + 1; next < len(t.slots) {
 			t.slots[next]++
@@ -55,9 +59,9 @@ func (t *table) fillSlots() {
 	runningTotal(t.slots)
 }
 
-// sound reports whether every list is in bounds, with numbers below limit and
+// valid reports whether every list is in bounds, with numbers below limit and
 // counts of at least least.
-func (t *table) sound(limit int, least uint32) bool {
+func (t *table) valid(limit int, least uint32) bool {
 	previous := uint32(0)
 	for _, start := range t.starts {
 		if start < previous {
@@ -73,85 +77,69 @@ func (t *table) sound(limit int, least uint32) bool {
 	return int(previous) == len(t.entries)
 }
 
-// A draft is a table that is still being filled. Keys get ids as they come.
-type draft struct {
+// A tableBuilder gathers the entries of a table. It numbers keys in the order in which they come.
+type tableBuilder struct {
 	keys    []uint64
 	buckets []uint32 // open addressing: an id plus one
 	owners  []uint32 // for each entry, the id of its key
 	entries []entry
 }
 
-// id gives the id of key, which is len(d.keys) before the call if key is new.
-func (d *draft) id(key uint64) uint32 {
-	if 2*len(d.keys) >= len(d.buckets) {
-		d.grow()
+// id gives the id of key, which is len(b.keys) before the call if key is new.
+func (b *tableBuilder) id(key uint64) uint32 {
+	if 2*len(b.keys) >= len(b.buckets) {
+		b.grow()
 	}
-	mask := uint64(len(d.buckets) - 1)
+	mask := uint64(len(b.buckets) - 1)
 	for at := key & mask; ; at = (at + 1) & mask {
-		id := d.buckets[at]
+		id := b.buckets[at]
 		if id == 0 {
-			d.keys = append(d.keys, key)
-			d.buckets[at] = uint32(len(d.keys))
-			return uint32(len(d.keys) - 1)
+			b.keys = append(b.keys, key)
+			b.buckets[at] = uint32(len(b.keys))
+			return uint32(len(b.keys) - 1)
 		}
-		if d.keys[id-1] == key {
+		if b.keys[id-1] == key {
 			return id - 1
 		}
 	}
 }
 
-func (d *draft) grow() {
-	keys := d.keys
-	d.keys, d.buckets = d.keys[:0], make([]uint32, max(256, 4*len(d.buckets)))
+func (b *tableBuilder) grow() {
+	keys := b.keys
+	b.keys, b.buckets = b.keys[:0], make([]uint32, max(256, 4*len(b.buckets)))
 	for _, key := range keys {
-		d.id(key)
+		b.id(key)
 	}
 }
 
-func (d *draft) add(id uint32, e entry) {
-	d.owners = append(d.owners, id)
-	d.entries = append(d.entries, e)
+func (b *tableBuilder) add(id uint32, e entry) {
+	b.owners = append(b.owners, id)
+	b.entries = append(b.entries, e)
 }
 
-// fill sorts the draft into t, and gives the position there of each id.
-func (d *draft) fill(t *table) (positions []uint32) {
-	// Hashes are spread evenly, so counting them into slots nearly sorts them.
-	for _, key := range d.keys {
-		t.slots[t.slot(key)]++
-	}
-	runningTotal(t.slots)
-	for _, key := range d.keys {
-		slot := &t.slots[t.slot(key)]
-		*slot--
-		t.keys[*slot] = key
-	}
-	end := uint32(len(t.keys))
-	for _, start := range slices.Backward(t.slots) {
-		if end-start > 1 {
-			slices.Sort(t.keys[start:end])
-		}
-		end = start
-	}
-
-	positions = make([]uint32, len(d.keys))
-	for id, key := range d.keys {
+// table sorts what was added into a table, and gives the position there of each id.
+func (b *tableBuilder) table() (t table, positions []uint32) {
+	t = table{make([]uint64, len(b.keys)), make([]uint32, slotCount(len(b.keys))), make([]uint32, len(b.keys)+1), make([]entry, len(b.entries))}
+	t.copyFrom(&table{keys: slices.Sorted(slices.Values(b.keys))})
+	positions = make([]uint32, len(b.keys))
+	for id, key := range b.keys {
 		positions[id] = uint32(t.find(key))
 	}
-	for _, id := range d.owners {
+	for _, id := range b.owners {
 		t.starts[positions[id]]++
 	}
 	runningTotal(t.starts)
-	for i := len(d.entries) - 1; i >= 0; i-- {
-		start := &t.starts[positions[d.owners[i]]]
+	for i := len(b.entries) - 1; i >= 0; i-- {
+		start := &t.starts[positions[b.owners[i]]]
 		*start--
-		t.entries[*start] = d.entries[i]
+		t.entries[*start] = b.entries[i]
 	}
-	return positions
+	return t, positions
 }
 
-func (d *draft) reset() {
-	clear(d.buckets)
-	d.keys, d.owners, d.entries = d.keys[:0], d.owners[:0], d.entries[:0]
+func (b *tableBuilder) reset() {
+	clear(b.buckets)
+	b.keys, b.owners, b.entries = b.keys[:0], b.owners[:0], b.entries[:0]
 }
 
 func runningTotal(counts []uint32) {

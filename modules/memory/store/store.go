@@ -10,15 +10,14 @@ import (
 	"time"
 
 	"rockpool/modules/lib/search"
-	"rockpool/modules/lib/search/shelf"
 	"rockpool/modules/sdk"
 	"rockpool/wit"
 )
 
 // The grants, by their names in module.json.
 const (
-	file  sdk.Folder  = "store"
-	cache shelf.Cache = "index"
+	file  sdk.Folder   = "store"
+	cache search.Cache = "index"
 )
 
 // A Store is what one module instance remembers of the file between calls.

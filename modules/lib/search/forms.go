@@ -20,9 +20,9 @@ const (
 	longestWord = 48 // in letters; longer ones are matched only as they stand
 )
 
-// An embedding says what a word is like. Words are embedded, not documents, so
-// a word is analysed once however often it occurs.
-type embedding struct {
+// wordForms are the keys by which other spellings find a word. They are kept
+// for each word, not each document, so a word is analysed once however often it occurs.
+type wordForms struct {
 	stem uint64
 	// grams are the word's cells in a sparse space: the first is how the word
 	// starts, and the rest are its runs of four letters.
@@ -31,35 +31,35 @@ type embedding struct {
 	aliases []uint64
 }
 
-type embedder struct {
+type analyzer struct {
 	cells   uint64
 	letters []rune
 	grams   []uint64
 }
 
-func newEmbedder(dims int) embedder { return embedder{cells: uint64(max(dims, 1)) * cellsPerDim} }
+func newAnalyzer(dims int) analyzer { return analyzer{cells: uint64(max(dims, 1)) * cellsPerDim} }
 
-// embed returns an embedding that is good until the next call.
-func (e *embedder) embed(word string, unspaced bool) embedding {
+// analyze returns forms that are valid until the next call.
+func (a *analyzer) analyze(word string, unspaced bool) wordForms {
 	typed := word
 	word = fold(word)
-	e.letters, e.grams = e.letters[:0], e.grams[:0]
+	a.letters, a.grams = a.letters[:0], a.grams[:0]
 	for _, r := range word {
 		// A number, a version or a hash that is nearly the same is another thing.
-		if unspaced || len(e.letters) == longestWord {
-			return embedding{stem: keyOf(word)}
+		if unspaced || len(a.letters) == longestWord {
+			return wordForms{stem: keyOf(word)}
 		} else if unicode.IsDigit(r) {
-			return embedding{stem: keyOf(word), aliases: nameAndNumber(word)}
+			return wordForms{stem: keyOf(word), aliases: nameAndNumber(word)}
 		}
-		e.letters = append(e.letters, r)
+		a.letters = append(a.letters, r)
 	}
-	if len(e.letters) >= gramLength-1 {
-		e.addGram(e.letters[:gramLength-1])
+	if len(a.letters) >= gramLength-1 {
+		a.addGram(a.letters[:gramLength-1])
 	}
-	for i := gramLength; i <= len(e.letters); i++ {
-		e.addGram(e.letters[i-gramLength : i])
+	for i := gramLength; i <= len(a.letters); i++ {
+		a.addGram(a.letters[i-gramLength : i])
 	}
-	return embedding{stem: keyOf(stem(word)), grams: e.grams, aliases: withoutAccents(typed, word)}
+	return wordForms{stem: keyOf(stem(word)), grams: a.grams, aliases: withoutAccents(typed, word)}
 }
 
 // nameAndNumber gives the two halves of such words as "postgres16" and "4pm".
@@ -78,20 +78,20 @@ func withoutAccents(typed, folded string) []uint64 {
 	if utf8.RuneCountInString(typed) == len(typed) || strings.ToLower(typed) == folded {
 		return nil
 	}
-	aliases := []uint64{asBare(keyOf(folded))}
+	aliases := []uint64{unaccentedKey(keyOf(folded))}
 	if parted := norm.NFD.String(typed); strings.Contains(parted, "\u0308") {
 		aliases = append(aliases, keyOf(stem(fold(strings.ReplaceAll(parted, "\u0308", "e")))))
 	}
 	return aliases
 }
 
-// asBare keeps bare spellings apart from stems, which share their table.
-func asBare(key uint64) uint64 { return ^key }
+// unaccentedKey keeps unaccented spellings apart from stems, which share their table.
+func unaccentedKey(key uint64) uint64 { return ^key }
 
-func (e *embedder) addGram(letters []rune) {
-	cell := mix(hashSeed + mix(hashRunes(hashSeed, letters))%e.cells)
-	if !slices.Contains(e.grams, cell) {
-		e.grams = append(e.grams, cell)
+func (a *analyzer) addGram(letters []rune) {
+	cell := mix(hashSeed + mix(hashRunes(hashSeed, letters))%a.cells)
+	if !slices.Contains(a.grams, cell) {
+		a.grams = append(a.grams, cell)
 	}
 }
 
@@ -165,13 +165,13 @@ func stem(word string) string {
 const (
 	// The first gram counts double, because words that start alike are more
 	// often related than words that end alike.
-	startWeight   = 2
-	leastLikeness = 0.5
+	startWeight     = 2
+	leastSimilarity = 0.5
 )
 
-// likeness rates two words from 0 to 1 by their numbers of grams and by the
+// similarity rates two words from 0 to 1 by their numbers of grams and by the
 // grams that they share. Unrelated words get 0.
-func likeness(grams, otherGrams, sharedInside int, sameStart bool) float64 {
+func similarity(grams, otherGrams, sharedInside int, sameStart bool) float64 {
 	shared := sharedInside
 	if sameStart {
 		shared += startWeight
@@ -183,8 +183,8 @@ func likeness(grams, otherGrams, sharedInside int, sameStart bool) float64 {
 		// Three letters in common relate only such short pairs as "Tag" and "Tagen".
 		return 0
 	case partOfCompound:
-		return max(cosine, leastLikeness)
-	case cosine < leastLikeness:
+		return max(cosine, leastSimilarity)
+	case cosine < leastSimilarity:
 		return 0
 	}
 	return cosine

@@ -5,18 +5,19 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// ErrNoIndex means that a shelf holds no index that can be used: it is missing,
+// ErrNoIndex means that the storage holds no index that can be used: it is missing,
 // damaged, or was made by another version or with other dims. Build a new one.
 var ErrNoIndex = errors.New("no usable search index")
 
-// A Shelf is the folder where an index is kept. Processes that share one must
+// Storage is the folder where an index is kept. Processes that share one must
 // hold a lock around [Index.Save] and [Index.Load].
-type Shelf interface {
+type Storage interface {
 	List() ([]string, error)
 	// Read returns bytes that the index may keep.
 	Read(name string) ([]byte, error)
@@ -29,17 +30,17 @@ type Shelf interface {
 // the caller's catalog, then a checksum.
 const (
 	contentsName = "contents"
-	format       = "search-3" // changes whenever tokens, hashes or layout do
+	format       = "search-4" // changes whenever tokens, hashes or layout do
 )
 
 func (x *Index) heading() []string { return []string{format, strconv.Itoa(x.dims)} }
 
-// Save puts the index on the shelf in one atomic step, together with catalog:
+// Save puts the index in storage in one atomic step, together with catalog:
 // the caller's own record of what the ids stand for. It writes only the
 // segments that are new, and removes those that are no longer used.
-func (x *Index) Save(shelf Shelf, catalog []byte) error {
+func (x *Index) Save(storage Storage, catalog []byte) error {
 	x.flush()
-	present, err := shelf.List()
+	present, err := storage.List()
 	if err != nil {
 		return err
 	}
@@ -48,7 +49,7 @@ func (x *Index) Save(shelf Shelf, catalog []byte) error {
 		// A file that merely has the name may be the damaged one that is being rebuilt.
 		if !slices.Contains(present, s.name) {
 			name := segmentName(s.data)
-			if err := shelf.Write(name, s.data); err != nil {
+			if err := storage.Write(name, s.data); err != nil {
 				return err
 			}
 			s.name = name
@@ -56,12 +57,12 @@ func (x *Index) Save(shelf Shelf, catalog []byte) error {
 		names = append(names, s.name)
 	}
 	contents := slices.Concat([]byte(strings.Join(names, " ")+"\n"), catalog)
-	if err := shelf.Write(contentsName, binary.LittleEndian.AppendUint64(contents, checksum(contents))); err != nil {
+	if err := storage.Write(contentsName, binary.LittleEndian.AppendUint32(contents, crc32.ChecksumIEEE(contents))); err != nil {
 		return err
 	}
 	for _, name := range present {
 		if strings.HasSuffix(name, segmentSuffix) && !slices.Contains(names, name) {
-			if err := shelf.Remove(name); err != nil {
+			if err := storage.Remove(name); err != nil {
 				return err
 			}
 		}
@@ -69,18 +70,18 @@ func (x *Index) Save(shelf Shelf, catalog []byte) error {
 	return nil
 }
 
-// Load makes the index what was last saved on the shelf, and returns the
+// Load makes the index what was last saved in storage, and returns the
 // catalog that was saved with it. It reads only the segments that it lacks.
 // Every error matches [ErrNoIndex] and leaves the index empty.
-func (x *Index) Load(shelf Shelf) (catalog []byte, err error) {
+func (x *Index) Load(storage Storage) (catalog []byte, err error) {
 	held := x.segments
 	*x = *New(x.dims)
-	contents, err := shelf.Read(contentsName)
+	contents, err := storage.Read(contentsName)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoIndex, err)
 	}
-	end := len(contents) - 8
-	if end < 0 || checksum(contents[:end]) != binary.LittleEndian.Uint64(contents[end:]) {
+	end := len(contents) - crc32.Size
+	if end < 0 || crc32.ChecksumIEEE(contents[:end]) != binary.LittleEndian.Uint32(contents[end:]) {
 		return nil, ErrNoIndex
 	}
 	line, catalog, _ := bytes.Cut(contents[:end], []byte("\n"))
@@ -90,7 +91,7 @@ func (x *Index) Load(shelf Shelf) (catalog []byte, err error) {
 	}
 	var segments []*segment
 	for _, name := range names[len(heading):] {
-		s, err := loadSegment(shelf, name, held)
+		s, err := loadSegment(storage, name, held)
 		if err != nil {
 			return nil, err
 		}
@@ -100,11 +101,11 @@ func (x *Index) Load(shelf Shelf) (catalog []byte, err error) {
 	return catalog, nil
 }
 
-func loadSegment(shelf Shelf, name string, held []*segment) (*segment, error) {
+func loadSegment(storage Storage, name string, held []*segment) (*segment, error) {
 	if i := slices.IndexFunc(held, func(s *segment) bool { return s.name == name }); i >= 0 {
 		return held[i], nil
 	}
-	data, err := shelf.Read(name)
+	data, err := storage.Read(name)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoIndex, err)
 	}

@@ -1,12 +1,11 @@
-// Package shelf keeps a search index in a module's cache.
-package shelf
+package search
 
 import (
 	"rockpool/modules/sdk"
 	"rockpool/wit"
 )
 
-// Cache is a search.Shelf on a cache grant, by the grant's name.
+// Cache is the [Storage] in a module's cache grant, by the grant's name.
 type Cache sdk.Folder
 
 // List names the files in the cache.

@@ -21,13 +21,13 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-type mapShelf map[string][]byte
+type mapStorage map[string][]byte
 
-func (s mapShelf) List() ([]string, error)              { return slices.Collect(maps.Keys(s)), nil }
-func (s mapShelf) Write(name string, data []byte) error { s[name] = slices.Clone(data); return nil }
-func (s mapShelf) Remove(name string) error             { delete(s, name); return nil }
+func (s mapStorage) List() ([]string, error)              { return slices.Collect(maps.Keys(s)), nil }
+func (s mapStorage) Write(name string, data []byte) error { s[name] = slices.Clone(data); return nil }
+func (s mapStorage) Remove(name string) error             { delete(s, name); return nil }
 
-func (s mapShelf) Read(name string) ([]byte, error) {
+func (s mapStorage) Read(name string) ([]byte, error) {
 	if data, ok := s[name]; ok {
 		return slices.Clone(data), nil
 	}
@@ -38,7 +38,7 @@ func TestResultsDependOnlyOnTheDocumentsPresent(t *testing.T) {
 	words := strings.Fields(strings.Join(notes, " ") + " water watering plant planted plnats servers listen")
 	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(words), 0, 12), func(w []string) string { return strings.Join(w, " ") })
 	rapid.Check(t, func(t *rapid.T) {
-		x, shelf, present, next := New(32), mapShelf{}, map[uint64]string{}, uint64(0)
+		x, storage, present, next := New(32), mapStorage{}, map[uint64]string{}, uint64(0)
 		t.Repeat(map[string]func(*rapid.T){
 			"add": func(t *rapid.T) {
 				for _, added := range rapid.SliceOfN(text, 1, 20).Draw(t, "texts") {
@@ -53,10 +53,10 @@ func TestResultsDependOnlyOnTheDocumentsPresent(t *testing.T) {
 				maps.DeleteFunc(present, func(id uint64, _ string) bool { return id%step == 0 })
 			},
 			"restart": func(t *rapid.T) {
-				require.NoError(t, x.Save(shelf, []byte("a\ncatalog")))
-				require.Len(t, shelf, len(x.segments)+1)
+				require.NoError(t, x.Save(storage, []byte("a\ncatalog")))
+				require.Len(t, storage, len(x.segments)+1)
 				x = New(32)
-				catalog, err := x.Load(shelf)
+				catalog, err := x.Load(storage)
 				require.NoError(t, err)
 				require.Equal(t, "a\ncatalog", string(catalog))
 			},
@@ -73,7 +73,7 @@ func TestResultsDependOnlyOnTheDocumentsPresent(t *testing.T) {
 }
 
 func TestDeletedDocumentLeavesNoTrace(t *testing.T) {
-	never, deleted := mapShelf{}, mapShelf{}
+	never, deleted := mapStorage{}, mapStorage{}
 	require.NoError(t, indexOf(notes...).Save(never, nil))
 	x := indexOf(append(slices.Clone(notes), "The zebrafish port is confidential.")...)
 	require.NoError(t, x.Save(deleted, nil))
@@ -83,28 +83,28 @@ func TestDeletedDocumentLeavesNoTrace(t *testing.T) {
 }
 
 func TestEveryDamagedByteIsNoticedAndCanBeRepaired(t *testing.T) {
-	shelf := mapShelf{}
-	require.NoError(t, indexOf(notes[0]).Save(shelf, []byte("catalog")))
-	for _, data := range shelf {
+	storage := mapStorage{}
+	require.NoError(t, indexOf(notes[0]).Save(storage, []byte("catalog")))
+	for _, data := range storage {
 		for i := range data {
 			data[i] ^= 0x80
-			_, err := New(256).Load(shelf)
+			_, err := New(256).Load(storage)
 			require.ErrorIs(t, err, ErrNoIndex)
 			data[i] ^= 0x80
 		}
 	}
-	for name, data := range shelf {
-		shelf[name] = data[:len(data)/2]
+	for name, data := range storage {
+		storage[name] = data[:len(data)/2]
 	}
-	require.NoError(t, indexOf(notes[0]).Save(shelf, nil))
-	_, err := New(256).Load(shelf)
+	require.NoError(t, indexOf(notes[0]).Save(storage, nil))
+	_, err := New(256).Load(storage)
 	require.NoError(t, err)
 }
 
 func TestIndexWithOtherDimsIsNotUsed(t *testing.T) {
-	shelf := mapShelf{}
-	require.NoError(t, indexOf(notes...).Save(shelf, nil))
-	_, err := New(300).Load(shelf)
+	storage := mapStorage{}
+	require.NoError(t, indexOf(notes...).Save(storage, nil))
+	_, err := New(300).Load(storage)
 	require.ErrorIs(t, err, ErrNoIndex)
 }
 
