@@ -5,8 +5,6 @@ import (
 	"os"
 	"runtime"
 	"syscall"
-
-	"rockpool/host/sandbox/worker"
 )
 
 // ballast is never touched. It spaces out collections, which the MCP SDK's
@@ -20,7 +18,6 @@ var ballast []byte
 func TuneProcess() (stdin *os.File, undo func()) {
 	runtime.GOMAXPROCS(1)
 	ballast = make([]byte, 3<<20)
-	worker.Widen(os.Stdout)
 	in, errIn := os.Stdin.Stat()
 	out, errOut := os.Stdout.Stat()
 	// The mode is shared with whatever else has the same file open, such as a shell or our own stdout.

@@ -23,7 +23,7 @@ func FuzzFrames(f *testing.F) {
 		const limit = 1 << 10
 		var again bytes.Buffer
 		for pipe := worker.NewPipe(bytes.NewReader(stream), &again); ; {
-			kind, payload, err := pipe.Receive(nil, limit)
+			kind, payload, err := pipe.Receive(limit)
 			if err != nil {
 				break
 			}

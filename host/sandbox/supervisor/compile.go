@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -22,63 +21,39 @@ const (
 	keptBuilds     = 3
 )
 
-// compilation outlives the call that began it. Otherwise a short deadline or an
-// impatient caller would kill every attempt.
-type compilation struct {
-	done chan struct{}
-	err  error
-}
-
 // Warm returns once the module's native code is in the cache.
 func (s *Supervisor) Warm(ctx context.Context) error {
-	job, err := s.compilation()
+	defer worker.ReleaseMemorySoon()
+	_, _, err := s.compiled(ctx)
+	return err
+}
+
+// compiled returns the module and the folder of its native code, which it has compiled if need be.
+// A compilation outlives the call that began it. Otherwise an impatient caller would kill every attempt.
+func (s *Supervisor) compiled(ctx context.Context) (wasm []byte, dir string, err error) {
+	wasm, digest, err := s.spec.Code()
 	if err != nil {
-		return err
+		return nil, "", err
+	}
+	dir = filepath.Join(s.spec.CompiledDir, digest)
+	if err := makePrivate(s.spec.CompiledDir); err != nil || exists(dir) {
+		return wasm, dir, stateError(err)
 	}
 	select {
-	case <-job.done:
-		return job.err
+	case result := <-s.compilations.DoChan(dir, func() (any, error) { return nil, s.compile(wasm, dir) }):
+		return wasm, dir, result.Err
 	case <-ctx.Done():
-		return ctx.Err()
+		return nil, "", ctx.Err()
 	}
-}
-
-func (s *Supervisor) compilation() (*compilation, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.life.Err() != nil {
-		return nil, ErrClosed
-	}
-	if s.compiling == nil {
-		job := &compilation{done: make(chan struct{})}
-		s.compiling = job
-		go func() {
-			defer close(job.done)
-			defer s.releaseMemorySoon()
-			if job.err = s.compile(); job.err != nil {
-				s.forgetCompilation()
-			}
-		}()
-	}
-	return s.compiling, nil
-}
-
-func (s *Supervisor) forgetCompilation() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.compiling = nil
 }
 
 // compile runs the compiler in a process of its own, the only one that may
 // write native code, and only this module's. No guest code runs there.
-func (s *Supervisor) compile() error {
-	wasm, digest, err := s.code()
-	if err != nil {
-		return err
-	}
-	dir := filepath.Join(s.spec.CompiledDir, digest)
-	if err := makePrivate(s.spec.CompiledDir); err != nil || exists(dir) {
-		return stateError(err)
+func (s *Supervisor) compile(wasm []byte, dir string) error {
+	s.compiling.Lock()
+	defer s.compiling.Unlock()
+	if s.life.Err() != nil {
+		return ErrClosed
 	}
 	if err := wasmfile.CheckLinkage(wasm); err != nil {
 		return err
@@ -102,65 +77,32 @@ func (s *Supervisor) compile() error {
 	p.end()
 	if err != nil {
 		// Not wrapped: this deadline is not the call's.
-		return fmt.Errorf("it cannot be compiled: %s", withoutPaths(err.Error(), draft))
+		return fmt.Errorf("it cannot be compiled: %s", hidePath(err, draft))
 	}
 	pruneBuilds(s.spec.CompiledDir)
 	return stateError(os.Rename(draft, dir))
 }
 
-// start gives the supervisor a loaded worker.
-func (s *Supervisor) start(ctx context.Context) error {
-	defer s.releaseMemorySoon()
+// start returns a worker that has loaded the native code in dir.
+func (s *Supervisor) start(ctx context.Context, wasm []byte, dir string) (*process, error) {
+	defer worker.ReleaseMemorySoon()
 	p, err := spawn(s.spec.Executable)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	wasm, digest, err := s.code()
-	if err != nil {
-		p.end()
-		return err
-	}
-	dir := filepath.Join(s.spec.CompiledDir, digest)
 	err = p.load(ctx, worker.Options{CompiledDir: dir, Settings: string(s.spec.Settings), MemoryBytes: s.spec.MemoryBytes}, wasm)
 	if err == nil {
-		s.worker = p
-		return nil
+		return p, nil
 	}
 	p.end()
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return nil, ctx.Err()
 	}
-	if _, reported := errors.AsType[crash](err); reported {
+	if _, reported := errors.AsType[crashError](err); reported {
 		// The native code is damaged, or was made by another version or for another processor.
 		_ = os.RemoveAll(dir)
-		s.forgetCompilation()
 	}
-	return fmt.Errorf("%w: %s", errStale, withoutPaths(err.Error(), dir))
-}
-
-// code is a module that has been read and checked.
-type code struct {
-	wasm   []byte
-	digest string
-}
-
-// code spares a worker that starts right after the cache check a second reading.
-func (s *Supervisor) code() (wasm []byte, digest string, err error) {
-	if read := s.read.Load(); read != nil {
-		return read.wasm, read.digest, nil
-	}
-	if wasm, digest, err = s.spec.Code(); err == nil {
-		s.read.Store(&code{wasm, digest})
-	}
-	return wasm, digest, err
-}
-
-// releaseMemorySoon gives back the megabytes that reading a module took. An idle host would keep them for minutes.
-func (s *Supervisor) releaseMemorySoon() {
-	time.AfterFunc(100*time.Millisecond, func() {
-		s.read.Store(nil)
-		debug.FreeOSMemory()
-	})
+	return nil, fmt.Errorf("%w: %s", errNotStarted, hidePath(err, dir))
 }
 
 // makePrivate closes the cache to other users, whatever mode it was found with:
@@ -179,6 +121,7 @@ func makePrivate(dir string) error {
 	return nil
 }
 
+// pruneBuilds removes the oldest builds, to make room for a new one.
 func pruneBuilds(dir string) {
 	entries, _ := os.ReadDir(dir)
 	var builds []fs.FileInfo

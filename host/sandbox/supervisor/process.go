@@ -18,18 +18,19 @@ import (
 
 // process is a running worker. Nothing that it sends is trusted.
 type process struct {
-	cmd     *exec.Cmd
-	pipe    *worker.Pipe
+	cmd  *exec.Cmd
+	pipe *worker.Pipe
+	// release frees the pipes, once the process has ended.
 	release func()
 	killed  atomic.Bool
-	used    bool
-	reply   []byte
+	// used is set from its first call on.
+	used bool
 }
 
-// crash is a worker's own account of why it stops.
-type crash string
+// crashError is a worker's own account of why it stops.
+type crashError string
 
-func (c crash) Error() string { return string(c) }
+func (c crashError) Error() string { return string(c) }
 
 var errDied = errors.New("its worker process died, perhaps for lack of memory")
 
@@ -38,8 +39,6 @@ func spawn(executable string) (*process, error) {
 	childIn, toChild, errIn := os.Pipe()
 	fromChild, childOut, errOut := os.Pipe()
 	defer closeAll(childIn, childOut)
-	worker.Widen(toChild)
-	worker.Widen(fromChild)
 	untie, errTie := tieToHost(p.cmd)
 	p.cmd.Stdin, p.cmd.Stdout, p.pipe = childIn, childOut, worker.NewPipe(fromChild, toChild)
 	p.release = func() {
@@ -54,7 +53,7 @@ func spawn(executable string) (*process, error) {
 	}
 	if err != nil {
 		p.release()
-		return nil, fmt.Errorf("its worker could not be started: %s", withoutPaths(err.Error(), executable))
+		return nil, fmt.Errorf("its worker could not be started: %s", hidePath(err, executable))
 	}
 	return p, nil
 }
@@ -76,9 +75,9 @@ func (p *process) end() {
 	p.release()
 }
 
-// watch kills the worker when ctx ends, which also ends any wait on its pipes.
+// killWhenDone kills the worker when ctx ends, which also ends any wait on its pipes.
 // After the returned function, killed tells whether that happened.
-func (p *process) watch(ctx context.Context) func() {
+func (p *process) killWhenDone(ctx context.Context) func() {
 	stop := context.AfterFunc(ctx, p.kill)
 	return func() {
 		if !stop() {
@@ -88,7 +87,7 @@ func (p *process) watch(ctx context.Context) func() {
 }
 
 func (p *process) load(ctx context.Context, options worker.Options, wasm []byte) error {
-	defer p.watch(ctx)()
+	defer p.killWhenDone(ctx)()
 	// If the worker has stopped reading, what it said last is the better error.
 	_ = errors.Join(p.pipe.Send(worker.Setup, wit.Encode(nil, &options)), p.pipe.Send(worker.Wasm, wasm))
 	kind, _, err := p.receive(ctx)
@@ -99,14 +98,14 @@ func (p *process) load(ctx context.Context, options worker.Options, wasm []byte)
 }
 
 func (p *process) receive(ctx context.Context) (worker.Kind, []byte, error) {
-	kind, payload, err := p.pipe.Receive(nil, wit.MaxMessage)
+	kind, payload, err := p.pipe.Receive(wit.MaxMessage)
 	switch {
 	case err != nil && ctx.Err() != nil:
 		err = ctx.Err()
 	case err != nil && !errors.Is(err, wit.ErrMalformed):
 		err = errDied
 	case err == nil && kind == worker.Crash:
-		err = crash(printable(payload[:min(len(payload), 500)]))
+		err = crashError(printable(payload[:min(len(payload), 500)]))
 	}
 	return kind, payload, err
 }
@@ -114,18 +113,17 @@ func (p *process) receive(ctx context.Context) (worker.Kind, []byte, error) {
 var functions = wit.Imports()
 
 func (p *process) call(ctx context.Context, exchange Exchange, log io.Writer) ([]byte, error) {
-	defer p.watch(ctx)()
+	defer p.killWhenDone(ctx)()
 	deadline, _ := ctx.Deadline()
 	wasIdle := p.used
 	p.used = true
 	_ = p.pipe.Send(worker.Call, exchange.Request(time.Until(deadline))) // a dead worker shows in receive
 	for {
-		p.pipe.Await()
 		kind, payload, err := p.receive(ctx)
 		switch {
 		case errors.Is(err, errDied) && wasIdle:
 			// A module acts only through the host, so nothing has happened yet.
-			return nil, fmt.Errorf("%w: %w", errStale, err)
+			return nil, fmt.Errorf("%w: %w", errNotStarted, err)
 		case err != nil:
 			return nil, err
 		case kind == worker.Return:
@@ -136,12 +134,11 @@ func (p *process) call(ctx context.Context, exchange Exchange, log io.Writer) ([
 			_, _ = io.WriteString(log, printable(payload))
 		case int(kind) < len(functions):
 			wasIdle = false
-			reply, err := exchange.Serve(ctx, functions[kind], payload, p.reply)
+			reply, err := exchange.Serve(ctx, functions[kind], payload, nil)
 			if err != nil {
 				return nil, err
 			}
 			_ = p.pipe.Send(worker.Reply, reply)
-			p.reply = worker.Recycle(reply)
 		default:
 			return nil, wit.ErrMalformed
 		}
@@ -158,4 +155,5 @@ func printable(text []byte) string {
 	}, string(text))
 }
 
-func withoutPaths(text, hostPath string) string { return strings.ReplaceAll(text, hostPath, "…") }
+// hidePath words an error for a model, which must not learn the host's paths.
+func hidePath(err error, path string) string { return strings.ReplaceAll(err.Error(), path, "…") }

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/singleflight"
 )
 
 const (
@@ -62,12 +64,12 @@ type Supervisor struct {
 	worker *process
 	idle   *time.Timer
 
-	mu        sync.Mutex
-	compiling *compilation
-	read      atomic.Pointer[code]
+	compilations singleflight.Group
+	// compiling is held while the compiler runs, so that Close can wait for its end.
+	compiling sync.Mutex
 }
 
-// New starts nothing yet.
+// New makes a supervisor. Its worker starts with the first call.
 func New(spec Spec) *Supervisor {
 	s := &Supervisor{spec: spec, turn: make(chan struct{}, 1)}
 	s.life, s.stop = context.WithCancel(context.Background())
@@ -83,28 +85,23 @@ func New(spec Spec) *Supervisor {
 }
 
 // Call runs one call and returns the module's encoded response. The deadline
-// covers the wait for earlier calls, but not a first compilation.
+// starts after the wait for earlier calls, and after a first compilation.
 func (s *Supervisor) Call(ctx context.Context, exchange Exchange) ([]byte, error) {
 	defer s.waiting.Add(-1)
 	if s.waiting.Add(1) > MaxQueue {
 		return nil, ErrBusy
 	}
 	response, err := s.attempt(ctx, exchange)
-	if errors.Is(err, errStale) {
+	if errors.Is(err, errNotStarted) {
 		response, err = s.attempt(ctx, exchange)
 	}
 	return response, err
 }
 
-// errStale marks a failure before the module did anything, which a second attempt may mend.
-var errStale = errors.New("its worker could not be started")
+// errNotStarted marks a failure before the module did anything, which a second attempt may mend.
+var errNotStarted = errors.New("its worker could not be started")
 
 func (s *Supervisor) attempt(ctx context.Context, exchange Exchange) ([]byte, error) {
-	if err := s.Warm(ctx); err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, s.spec.Timeout)
-	defer cancel()
 	select {
 	case s.turn <- struct{}{}:
 		defer func() { <-s.turn }()
@@ -119,8 +116,18 @@ func (s *Supervisor) attempt(ctx context.Context, exchange Exchange) ([]byte, er
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	var wasm []byte
+	var dir string
+	var err error
 	if s.worker == nil {
-		if err := s.start(ctx); err != nil {
+		if wasm, dir, err = s.compiled(ctx); err != nil {
+			return nil, err
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.spec.Timeout)
+	defer cancel()
+	if s.worker == nil {
+		if s.worker, err = s.start(ctx, wasm, dir); err != nil {
 			return nil, err
 		}
 	}
@@ -145,10 +152,6 @@ func (s *Supervisor) Close() {
 	defer func() { <-s.turn }()
 	s.idle.Stop()
 	s.discard()
-	s.mu.Lock()
-	job := s.compiling
-	s.mu.Unlock()
-	if job != nil {
-		<-job.done
-	}
+	s.compiling.Lock()
+	defer s.compiling.Unlock()
 }

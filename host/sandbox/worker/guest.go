@@ -7,9 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
+	"net"
 	"strings"
-	"time"
 
 	extism "github.com/extism/go-sdk"
 	"github.com/tetratelabs/wazero"
@@ -21,32 +20,28 @@ import (
 // guest carries messages between a module's stdio and the host, without reading them.
 type guest struct {
 	pipe    *Pipe
-	memory  *budget
+	memory  *memoryBudget
 	limit   int64
-	stdin   inbox
-	stdout  outbox
-	stderr  logbook
+	stdin   net.Buffers
+	stdout  messageBuffer
+	stderr  logBuffer
 	started bool
 }
 
 func (g *guest) hostFunctions() []extism.HostFunction {
-	functions := []extism.HostFunction{g.hostFunction(wit.ImportNext, g.next)}
+	functions := []extism.HostFunction{g.hostFunction(wit.ImportNext, Return)}
 	for i, name := range wit.Imports() {
-		functions = append(functions, g.hostFunction(name, func() error {
-			err := g.flush(Kind(i))
-			g.pipe.Await()
-			return errors.Join(err, g.fill())
-		}))
+		functions = append(functions, g.hostFunction(name, Kind(i)))
 	}
 	return functions
 }
 
-func (g *guest) hostFunction(name string, run func() error) extism.HostFunction {
+func (g *guest) hostFunction(name string, kind Kind) extism.HostFunction {
 	function := extism.NewHostFunctionWithStack(name, func(context.Context, *extism.CurrentPlugin, []uint64) {
 		if !g.started {
 			panic(errors.New("host functions work only during a call, not while a module starts"))
 		}
-		if err := run(); err != nil {
+		if err := g.exchange(kind); err != nil {
 			panic(err) // wazero makes it a trap
 		}
 	}, nil, nil)
@@ -54,31 +49,29 @@ func (g *guest) hostFunction(name string, run func() error) extism.HostFunction 
 	return function
 }
 
-// next hands over the guest's response and waits for another call.
-func (g *guest) next() error {
-	g.flushLog()
-	return errors.Join(g.flush(Return), g.fill())
+// exchange sends what the guest wrote as a frame of this kind, and waits for the host's next message.
+func (g *guest) exchange(kind Kind) error {
+	if kind == Return {
+		g.sendLog()
+	}
+	if err := g.pipe.Send(kind, g.stdout.bytes); err != nil {
+		return err
+	}
+	g.stdout.bytes = nil
+	return g.receive()
 }
 
-func (g *guest) flushLog() {
+func (g *guest) sendLog() {
 	if len(g.stderr) > 0 {
 		_ = g.pipe.Send(Log, g.stderr)
-		g.stderr = g.stderr[:0]
+		g.stderr = nil
 	}
 }
 
-// flush sends what the guest wrote.
-func (g *guest) flush(kind Kind) error {
-	err := g.pipe.Send(kind, g.stdout.bytes)
-	g.stdout.bytes = Recycle(g.stdout.bytes)
-	return err
-}
-
-// fill waits for the host's next message and offers it to the guest.
-func (g *guest) fill() (err error) {
-	_, g.stdin.message, err = g.pipe.Receive(Recycle(g.stdin.message), wit.MaxMessage)
-	g.stdin.size = binary.LittleEndian.AppendUint32(nil, uint32(len(g.stdin.message)))
-	g.stdin.rest = g.stdin.message
+// receive puts the host's next message on the guest's stdin, after its length.
+func (g *guest) receive() error {
+	_, message, err := g.pipe.Receive(wit.MaxMessage)
+	g.stdin = net.Buffers{binary.LittleEndian.AppendUint32(nil, uint32(len(message))), message}
 	return err
 }
 
@@ -96,11 +89,8 @@ func (g *guest) serve(ctx context.Context, compiled *extism.CompiledPlugin) erro
 		return err
 	}
 	g.stdout.bytes, g.started = nil, true
-	time.AfterFunc(50*time.Millisecond, func() { // the first answer does not wait for this
-		debug.SetGCPercent(50)
-		debug.FreeOSMemory()
-	})
-	for err = g.fill(); err == nil; err = g.next() {
+	ReleaseMemorySoon()
+	for err = g.receive(); err == nil; err = g.exchange(Return) {
 		if err := g.call(ctx, plugin, wit.ExportCall); err != nil {
 			return err
 		}
@@ -128,7 +118,7 @@ func (g *guest) call(ctx context.Context, plugin *extism.Plugin, export string) 
 	} else if err != nil {
 		err = g.explain(err)
 	}
-	g.flushLog()
+	g.sendLog()
 	return err
 }
 
@@ -149,29 +139,13 @@ func (g *guest) explain(err error) error {
 	return errors.New(strings.TrimSuffix(cause, " (recovered by wazero)"))
 }
 
-// inbox is the guest's stdin: a message's length, then the message.
-type inbox struct{ size, rest, message []byte }
-
-func (b *inbox) Read(p []byte) (int, error) {
-	source := &b.size
-	if len(b.size) == 0 {
-		source = &b.rest
-	}
-	if len(*source) == 0 && len(p) > 0 {
-		return 0, io.EOF
-	}
-	n := copy(p, *source)
-	*source = (*source)[n:]
-	return n, nil
-}
-
-// outbox is the guest's stdout.
-type outbox struct {
+// messageBuffer is the guest's stdout. It holds one message, up to the size limit.
+type messageBuffer struct {
 	bytes      []byte
 	overflowed bool
 }
 
-func (b *outbox) Write(p []byte) (int, error) {
+func (b *messageBuffer) Write(p []byte) (int, error) {
 	if len(b.bytes)+len(p) > wit.MaxMessage {
 		b.overflowed = true
 		panic(io.ErrShortWrite) // an error would let the guest carry on
@@ -180,10 +154,10 @@ func (b *outbox) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// logbook is the guest's stderr. It keeps the start of each call's output.
-type logbook []byte
+// logBuffer is the guest's stderr. It keeps the start of each call's output.
+type logBuffer []byte
 
-func (l *logbook) Write(p []byte) (int, error) {
+func (l *logBuffer) Write(p []byte) (int, error) {
 	const limit = 16 << 10
 	*l = append(*l, p[:min(len(p), limit-len(*l))]...)
 	return len(p), nil

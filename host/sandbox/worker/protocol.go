@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"encoding/binary"
 	"io"
-	"syscall"
 
 	"rockpool/wit"
 )
@@ -40,41 +39,26 @@ type Options struct {
 
 // Pipe frames messages as a 32-bit length, a kind and a payload.
 type Pipe struct {
-	in      *bufio.Reader
-	out     io.Writer
-	scratch []byte
-	waiter
+	in  *bufio.Reader
+	out *bufio.Writer
 }
-
-const (
-	headerSize = 5
-	pipeBuffer = 16 << 10
-)
 
 // NewPipe wraps one end's reader and writer.
 func NewPipe(in io.Reader, out io.Writer) *Pipe {
-	p := &Pipe{in: bufio.NewReaderSize(in, pipeBuffer), out: out}
-	if file, ok := in.(syscall.Conn); ok {
-		p.raw, _ = file.SyscallConn()
-	}
-	return p
+	return &Pipe{in: bufio.NewReader(in), out: bufio.NewWriter(out)}
 }
 
-// Send writes a frame. A small one takes a single write, so that it wakes the reader once.
+// Send writes a frame.
 func (p *Pipe) Send(kind Kind, payload []byte) error {
-	head := payload[:min(len(payload), pipeBuffer)]
-	p.scratch = append(binary.LittleEndian.AppendUint32(p.scratch[:0], uint32(len(payload))), byte(kind))
-	p.scratch = append(p.scratch, head...)
-	_, err := p.out.Write(p.scratch)
-	if err == nil && len(payload) > len(head) {
-		_, err = p.out.Write(payload[len(head):])
-	}
-	return err
+	// Flush reports the error of either write.
+	_, _ = p.out.Write(append(binary.LittleEndian.AppendUint32(nil, uint32(len(payload))), byte(kind)))
+	_, _ = p.out.Write(payload)
+	return p.out.Flush()
 }
 
-// Receive reads a frame of at most limit bytes, into buf if that is large enough.
-func (p *Pipe) Receive(buf []byte, limit int) (Kind, []byte, error) {
-	var header [headerSize]byte
+// Receive reads a frame of at most limit bytes.
+func (p *Pipe) Receive(limit int) (Kind, []byte, error) {
+	var header [5]byte
 	if _, err := io.ReadFull(p.in, header[:]); err != nil {
 		return 0, nil, err
 	}
@@ -82,17 +66,7 @@ func (p *Pipe) Receive(buf []byte, limit int) (Kind, []byte, error) {
 	if size > limit {
 		return 0, nil, wit.ErrMalformed
 	}
-	if size > cap(buf) {
-		buf = make([]byte, size)
-	}
-	_, err := io.ReadFull(p.in, buf[:size])
-	return Kind(header[4]), buf[:size], err
-}
-
-// Recycle keeps a buffer for the next message unless it has grown large.
-func Recycle(buf []byte) []byte {
-	if cap(buf) > 1<<20 {
-		return nil
-	}
-	return buf[:0]
+	payload := make([]byte, size)
+	_, err := io.ReadFull(p.in, payload)
+	return Kind(header[4]), payload, err
 }

@@ -40,18 +40,16 @@ func Main() int {
 }
 
 func run(ctx context.Context, pipe *Pipe) error {
-	// Loading makes garbage that is freed at once afterwards; collecting it on the way only costs time.
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(overhead / 2)
+	debug.SetMemoryLimit(overhead / 2) // collect garbage before the hard limit ends the process
 	var options Options
-	_, setup, err := pipe.Receive(nil, wit.MaxMessage)
+	_, setup, err := pipe.Receive(wit.MaxMessage)
 	if err != nil {
 		return err
 	}
 	if err := wit.Decode(setup, &options); err != nil {
 		return err
 	}
-	g := &guest{pipe: pipe, memory: &budget{left: uint64(options.MemoryBytes)}, limit: options.MemoryBytes}
+	g := &guest{pipe: pipe, memory: &memoryBudget{left: uint64(options.MemoryBytes)}, limit: options.MemoryBytes}
 	compiled, err := load(ctx, g, options)
 	if err != nil {
 		return err
@@ -70,7 +68,6 @@ func run(ctx context.Context, pipe *Pipe) error {
 
 func load(ctx context.Context, g *guest, options Options) (*extism.CompiledPlugin, error) {
 	if options.CompileOnly {
-		debug.SetGCPercent(400)
 		debug.SetMemoryLimit(compileMemory / 2)
 		if err := lockdown.LimitMemory(compileMemory); err != nil {
 			return nil, err
@@ -79,7 +76,7 @@ func load(ctx context.Context, g *guest, options Options) (*extism.CompiledPlugi
 	if err := lockdown.Confine(options.CompiledDir, options.CompileOnly); err != nil {
 		return nil, fmt.Errorf("could not be locked down: %w", err)
 	}
-	_, wasm, err := g.pipe.Receive(nil, wasmfile.MaxSize)
+	_, wasm, err := g.pipe.Receive(wasmfile.MaxSize)
 	if err != nil {
 		return nil, err
 	}
