@@ -29,7 +29,7 @@ func editFile(_ *sdk.Call, args editArgs) (sdk.Result, error) {
 	}
 	chunk, err := notes.ReadAll(args.Path)
 	if err == nil {
-		err = errors.Join(checkText(args.Path, chunk.Bytes), checkContent([]byte(args.NewText)))
+		err = errors.Join(checkText(args.Path, chunk.Bytes), checkContent(args.NewText))
 	}
 	if err != nil {
 		return sdk.Result{}, err
@@ -43,7 +43,7 @@ func editFile(_ *sdk.Call, args editArgs) (sdk.Result, error) {
 		}
 	}
 	if errors.Is(err, errNoMatch) {
-		err = fmt.Errorf("%w; %s", err, nearMiss(asString(chunk.Bytes), args.OldText))
+		err = fmt.Errorf("%w; %s", err, nearMiss(string(chunk.Bytes), args.OldText))
 	}
 	if err != nil {
 		return sdk.Result{}, err
@@ -67,7 +67,7 @@ func replace(content, old, replacement []byte, all bool) (result []byte, n int, 
 		return nil, 0, errors.New("old_text is empty; to add text at the end, use research_append_file")
 	}
 	view, forCRLF := content, replacement
-	if countByte(old, '\r') == 0 && countByte(content, '\r') > 0 {
+	if bytes.IndexByte(old, '\r') < 0 && bytes.Contains(content, crlf) {
 		view = bytes.ReplaceAll(content, crlf, lf)
 		forCRLF = bytes.ReplaceAll(bytes.ReplaceAll(replacement, crlf, lf), lf, crlf)
 	}

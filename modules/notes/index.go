@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// catalogFormat changes whenever sections or their weights do.
-	catalogFormat = 2
-	dims          = 256
+	// indexFormat changes whenever sections or their weights do.
+	indexFormat = 3
+	dims        = 256
 
 	maxSearchedFile = 16 << 20
 	// maxIndex leaves the memory limit room to work. Prose takes under half its size in the index, but
@@ -24,117 +24,117 @@ const (
 	worstGrowth = 5
 )
 
-// note is what the index knows of one file. A section's id is its note's ID, then 32 bits that number it.
-type note struct {
+// indexedNote is what the index knows of one file. A section's id is its note's ID, then 32 bits that number it.
+type indexedNote struct {
 	Path string
 	ID   uint64
 	// Stamp is zero if the file could have changed unnoticed, which has it read again.
 	Stamp uint64
 	// Skipped marks a file that is too large, unreadable or not UTF-8.
-	Skipped bool
-	Places  places
+	Skipped  bool
+	Sections []sectionSpan
 }
 
-// catalog is saved with the index, in the contract's own encoding.
-type catalog struct {
+// savedNotes is saved with the index, in the contract's own encoding.
+type savedNotes struct {
 	Format uint64
 	LastID uint64
-	Notes  []note
+	Notes  []indexedNote
 }
 
-// library is the search index of the notes, kept in step with the files.
-type library struct {
-	index *search.Index
-	catalog
-	byID map[uint64]*note
-	// listed is the stamp of the listing that the index matches in full, or zero.
-	listed uint64
-	// waiting counts the files that are still to be indexed, and beyond those for which there is no room.
-	waiting, beyond int
+// noteIndex is the search index of the notes, kept in step with the files.
+type noteIndex struct {
+	words *search.Index
+	savedNotes
+	byID map[uint64]*indexedNote
+	// listingStamp is the stamp of the listing that the index matches in full, or zero.
+	listingStamp uint64
+	// waiting counts the files that are still to be indexed, and noRoom those for which there is no room.
+	waiting, noRoom int
 }
 
-func openLibrary() *library {
-	l := &library{index: search.New(dims)}
+func loadIndex() *noteIndex {
+	x := &noteIndex{words: search.New(dims)}
 	saved, err := []byte(nil), lockCache()
 	if err == nil {
-		saved, err = l.index.Load(search.Cache(cache))
+		saved, err = x.words.Load(search.Cache(cache))
 	}
-	if err != nil || wit.Decode(saved, &l.catalog) != nil || l.Format != catalogFormat {
-		l.index, l.catalog = search.New(dims), catalog{Format: catalogFormat}
+	if err != nil || wit.Decode(saved, &x.savedNotes) != nil || x.Format != indexFormat {
+		x.words, x.savedNotes = search.New(dims), savedNotes{Format: indexFormat}
 	}
-	return l
+	return x
 }
 
 func lockCache() error { return cache.Lock("contents", true) }
 
 // refresh indexes what has changed, until the given time. Whatever is left
 // waiting is out of the index, so no hit is ever stale.
-func (l *library) refresh(until time.Time) error {
-	listing, err := notes.List("", wit.ListRequest{Recursive: true, OnlyReadable: true, Since: l.listed})
+func (x *noteIndex) refresh(until time.Time) error {
+	listing, err := notes.List("", wit.ListRequest{Recursive: true, OnlyReadable: true, Since: x.listingStamp})
 	if err != nil || listing.Unchanged {
 		return err
 	}
-	known := make(map[string]note, len(l.Notes))
-	for _, n := range l.Notes {
+	known := make(map[string]indexedNote, len(x.Notes))
+	for _, n := range x.Notes {
 		known[n.Path] = n
 	}
 	var changed []sdk.Entry
-	l.Notes, l.beyond = make([]note, 0, len(listing.Entries)), 0
+	x.Notes, x.noRoom = make([]indexedNote, 0, len(listing.Entries)), 0
 	for _, entry := range listing.Entries {
 		if n, ok := known[entry.Path]; ok && n.Stamp == entry.Stamp {
-			l.Notes = append(l.Notes, n)
+			x.Notes = append(x.Notes, n)
 			delete(known, entry.Path)
 		} else {
 			changed = append(changed, entry)
 		}
 	}
 	if listing.More {
-		l.beyond++
+		x.noRoom++
 	}
-	l.forget(known)
-	kept := len(l.Notes)
-	l.addAll(changed, until)
-	l.byID = make(map[uint64]*note, len(l.Notes))
-	for i := range l.Notes {
-		l.byID[l.Notes[i].ID] = &l.Notes[i]
+	x.forget(known)
+	kept := len(x.Notes)
+	x.addAll(changed, until)
+	x.byID = make(map[uint64]*indexedNote, len(x.Notes))
+	for i := range x.Notes {
+		x.byID[x.Notes[i].ID] = &x.Notes[i]
 	}
-	if l.listed = 0; l.waiting == 0 {
-		l.listed = listing.Stamp
+	if x.listingStamp = 0; x.waiting == 0 {
+		x.listingStamp = listing.Stamp
 	}
 	// A cache that cannot be written costs only time, at the next start.
-	if len(l.Notes)-kept+len(known) > 0 && lockCache() == nil {
-		_ = l.index.Save(search.Cache(cache), wit.Encode(nil, &l.catalog))
+	if len(x.Notes)-kept+len(known) > 0 && lockCache() == nil {
+		_ = x.words.Save(search.Cache(cache), wit.Encode(nil, &x.savedNotes))
 	}
 	return nil
 }
 
 // addAll takes small files first, so that it is large ones that find no time or no room.
-func (l *library) addAll(entries []sdk.Entry, until time.Time) {
+func (x *noteIndex) addAll(entries []sdk.Entry, until time.Time) {
 	slices.SortStableFunc(entries, func(a, b sdk.Entry) int { return cmp.Compare(a.Size, b.Size) })
-	l.waiting = 0
+	x.waiting = 0
 	for i, entry := range entries {
 		switch {
-		case entry.Size <= maxSearchedFile && !l.hasRoom(entry.Size):
-			l.beyond++
+		case entry.Size <= maxSearchedFile && !x.hasRoom(entry.Size):
+			x.noRoom++
 		case i > 0 && time.Now().After(until):
-			l.waiting++
+			x.waiting++
 		default:
-			l.add(entry.Path)
+			x.add(entry.Path)
 		}
 	}
 }
 
 // hasRoom keeps the last of the index for files of an ordinary note's size.
-func (l *library) hasRoom(size int64) bool {
+func (x *noteIndex) hasRoom(size int64) bool {
 	const ordinary, reserve = 256 << 10, 24 << 20
 	need := worstGrowth * size
 	if size > ordinary {
 		need += reserve
 	}
-	return l.index.Bytes()+need <= maxIndex
+	return x.words.Bytes()+need <= maxIndex
 }
 
-func (l *library) forget(stale map[string]note) {
+func (x *noteIndex) forget(stale map[string]indexedNote) {
 	if len(stale) == 0 {
 		return
 	}
@@ -145,7 +145,7 @@ func (l *library) forget(stale map[string]note) {
 	// A note's sections lie together, so most need no look-up.
 	var last uint64
 	var lastGone bool
-	l.index.Delete(func(id uint64) bool {
+	x.words.Delete(func(id uint64) bool {
 		if id>>32 != last {
 			last, lastGone = id>>32, gone[id>>32]
 		}
@@ -153,24 +153,24 @@ func (l *library) forget(stale map[string]note) {
 	})
 }
 
-func (l *library) add(name string) {
+func (x *noteIndex) add(name string) {
 	chunk, err := notes.Read(name, 0, maxSearchedFile)
 	if wit.NotFound.Is(err) {
 		return
 	}
-	l.LastID++
-	n := note{Path: strings.Clone(name), ID: l.LastID}
+	x.LastID++
+	n := indexedNote{Path: strings.Clone(name), ID: x.LastID}
 	if chunk.Entry.Settled {
 		n.Stamp = chunk.Entry.Stamp
 	}
 	n.Skipped = err != nil || chunk.Entry.Size > maxSearchedFile || checkText(name, chunk.Bytes) != nil
 	if !n.Skipped {
 		pathWords := search.Field{Text: strings.TrimSuffix(name, path.Ext(name))}
-		for s := range sections(asString(chunk.Bytes)) {
-			l.index.Add(n.ID<<32|uint64(len(n.Places)/placeSize),
+		for s := range sections(string(chunk.Bytes)) {
+			x.words.Add(n.ID<<32|uint64(len(n.Sections)),
 				search.Field{Text: s.text}, search.Field{Text: s.heading, Weight: 2}, search.Field{Text: s.title}, pathWords)
-			n.Places = appendPlace(n.Places, s)
+			n.Sections = append(n.Sections, s.span())
 		}
 	}
-	l.Notes = append(l.Notes, n)
+	x.Notes = append(x.Notes, n)
 }

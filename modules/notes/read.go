@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"rockpool/modules/jsonout"
 	"rockpool/modules/sdk"
 	"rockpool/wit"
 )
@@ -25,10 +24,22 @@ type readArgs struct {
 }
 
 // position is where a page starts, in the terms of readArgs.
-type position struct{ StartLine, Offset int }
+type position struct {
+	StartLine int `json:"start_line"`
+	Offset    int `json:"offset,omitempty"`
+}
 
-// bookmark is where the last page ended, so that paging does not count lines from the top each time.
-var bookmark struct {
+type pageData struct {
+	Path      string   `json:"path"`
+	Size      int64    `json:"size"`
+	StartLine int      `json:"start_line"`
+	EndLine   int      `json:"end_line"`
+	Truncated bool     `json:"truncated"`
+	Next      position `json:"next,omitzero"`
+}
+
+// lastPageEnd spares the next page counting lines from the top, which would make paging quadratic.
+var lastPageEnd struct {
 	position
 	stamp uint64
 	at    int64
@@ -59,32 +70,29 @@ func readFile(_ *sdk.Call, args readArgs) (sdk.Result, error) {
 	if err := checkText(args.Path, page); err != nil {
 		return sdk.Result{}, err
 	}
-	lineEnds := countByte(page, '\n')
+	lineEnds := bytes.Count(page, lf)
 	lastLine, next := from.StartLine+lineEnds, position{from.StartLine, from.Offset + len(page)}
 	if len(page) == 0 || page[len(page)-1] == '\n' {
 		lastLine, next = lastLine-1, position{StartLine: lastLine}
 	}
-	text, truncated := []string{asString(page)}, len(page) < len(wanted)
-	data := make(jsonout.Object, 0, 192).Text("path", chunk.Entry.Path).Int("size", chunk.Entry.Size).
-		Int("start_line", int64(from.StartLine)).Int("end_line", int64(lastLine)).Bool("truncated", truncated)
+	text, truncated := []string{string(page)}, len(page) < len(wanted)
+	data := pageData{Path: chunk.Entry.Path, Size: chunk.Entry.Size, StartLine: from.StartLine, EndLine: lastLine, Truncated: truncated}
 	if truncated {
-		advice, arguments := next.howToGoOn()
-		text, data = append(text, advice), data.Object("next", arguments)
+		text, data.Next = append(text, next.howToGoOn()), next
 	} else if len(page) == 0 {
 		text = append(text, "[The file is empty.]")
 	}
 	if truncated && chunk.Entry.Settled {
-		bookmark.position, bookmark.stamp, bookmark.at = next, chunk.Entry.Stamp, at+int64(len(page))
+		lastPageEnd.position, lastPageEnd.stamp, lastPageEnd.at = next, chunk.Entry.Stamp, at+int64(len(page))
 	}
-	return sdk.Result{Text: text, Data: data.JSON()}, nil
+	return sdk.Result{Text: text, Data: data}, nil
 }
 
-func (p position) howToGoOn() (advice string, arguments jsonout.Object) {
-	arguments = arguments.Int("start_line", int64(p.StartLine))
+func (p position) howToGoOn() string {
 	if p.Offset > 0 {
-		return fmt.Sprintf("[Cut inside line %d. To go on, read with start_line=%[1]d and offset=%d.]", p.StartLine, p.Offset), arguments.Int("offset", int64(p.Offset))
+		return fmt.Sprintf("[Cut inside line %d. To go on, read with start_line=%[1]d and offset=%d.]", p.StartLine, p.Offset)
 	}
-	return fmt.Sprintf("[Cut after line %d. To go on, read with start_line=%d.]", p.StartLine-1, p.StartLine), arguments
+	return fmt.Sprintf("[Cut after line %d. To go on, read with start_line=%d.]", p.StartLine-1, p.StartLine)
 }
 
 // cutPage ends a page at a line's end if it can, and never inside a character.
@@ -106,9 +114,9 @@ func readFrom(path string, from position, length int64) (chunk wit.Chunk, at int
 		chunk, err = notes.Read(path, 0, length)
 		return chunk, 0, err
 	}
-	if from == bookmark.position {
-		if chunk, err = notes.Read(path, bookmark.at, length); err != nil || chunk.Entry.Stamp == bookmark.stamp {
-			return chunk, bookmark.at, err
+	if from == lastPageEnd.position {
+		if chunk, err = notes.Read(path, lastPageEnd.at, length); err != nil || chunk.Entry.Stamp == lastPageEnd.stamp {
+			return chunk, lastPageEnd.at, err
 		}
 	}
 	for range 3 {
@@ -145,7 +153,7 @@ func seek(path string, from position) (at int64, stamp uint64, err error) {
 		start, lines = afterLines(chunk.Bytes, lines)
 		rest := chunk.Bytes[start:]
 		skipped := min(skip, len(rest))
-		if countByte(rest[:skipped], '\n') > 0 || skipped < len(rest) && skip > 0 && !utf8.RuneStart(rest[skipped]) {
+		if bytes.Contains(rest[:skipped], lf) || skipped < len(rest) && skip > 0 && !utf8.RuneStart(rest[skipped]) {
 			return 0, 0, fmt.Errorf("offset %d is not the start of a character in line %d", from.Offset, from.StartLine)
 		}
 		if at += int64(start + skipped); skipped < len(rest) {

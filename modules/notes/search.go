@@ -40,8 +40,8 @@ type searchData struct {
 	Skipped int   `json:"skipped,omitempty"`
 }
 
-// shelved is opened by the first search, so that the other tools never pay for it.
-var shelved *library
+// loadedIndex is opened by the first search, so that the other tools never pay for it.
+var loadedIndex *noteIndex
 
 func searchNotes(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 	if strings.TrimSpace(args.Query) == "" || len(args.Query) > maxQuery {
@@ -51,17 +51,17 @@ func searchNotes(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 	if err != nil {
 		return sdk.Result{}, err
 	}
-	if shelved == nil {
-		shelved = openLibrary()
+	if loadedIndex == nil {
+		loadedIndex = loadIndex()
 	}
 	// Half the time is left for saving the index and for calls that wait behind this one.
-	if err := shelved.refresh(time.Now().Add(time.Until(call.Deadline) / 2)); err != nil {
+	if err := loadedIndex.refresh(time.Now().Add(time.Until(call.Deadline) / 2)); err != nil {
 		return sdk.Result{}, err
 	}
 	limit := min(cmp.Or(args.Limit, defaultHits), maxHits)
-	keep := func(id uint64) bool { return inScope(shelved.byID[id>>32].Path) }
-	ranked := spread(shelved.index.Search(args.Query, limit*4, keep))
-	return shelved.answer(args.Query, shelved.quote(args.Query, ranked[:min(limit, len(ranked))]), inScope), nil
+	keep := func(id uint64) bool { return inScope(loadedIndex.byID[id>>32].Path) }
+	ranked := spread(loadedIndex.words.Search(args.Query, limit*4, keep))
+	return loadedIndex.answer(args.Query, loadedIndex.quote(args.Query, ranked[:min(limit, len(ranked))]), inScope), nil
 }
 
 // scope returns a test for paths at or under the given one. What is hidden below that is
@@ -97,12 +97,12 @@ func spread(hits []search.Hit) []search.Hit {
 }
 
 // quote finds each hit's section in its file, since the index holds no text.
-func (l *library) quote(query string, ranked []search.Hit) []hit {
+func (x *noteIndex) quote(query string, ranked []search.Hit) []hit {
 	hits := make([]hit, 0, len(ranked))
-	matcher := l.index.Matcher(query)
+	matcher := x.words.Matcher(query)
 	length := max(80, min(maxSnippet, sdk.PageChars/max(len(ranked), 1)-120))
 	for _, h := range ranked {
-		n := l.byID[h.ID>>32]
+		n := x.byID[h.ID>>32]
 		if s, ok := n.section(int(uint32(h.ID))); ok {
 			line, text := snippet(s, matcher.Find(s.text), length)
 			hits = append(hits, hit{n.Path, line, s.heading, text, max(0.001, math.Round(h.Score*1000)/1000)})
@@ -111,7 +111,7 @@ func (l *library) quote(query string, ranked []search.Hit) []hit {
 	return hits
 }
 
-func (l *library) answer(query string, hits []hit, inScope func(string) bool) sdk.Result {
+func (x *noteIndex) answer(query string, hits []hit, inScope func(string) bool) sdk.Result {
 	var text strings.Builder
 	for i, h := range hits {
 		if text.Len() > sdk.PageChars {
@@ -127,18 +127,18 @@ func (l *library) answer(query string, hits []hit, inScope func(string) bool) sd
 	if len(hits) == 0 {
 		fmt.Fprintf(&text, "No notes match %q.\n", clip(query, maxHeading))
 	}
-	data := searchData{Hits: hits, Partial: l.waiting+l.beyond > 0}
+	data := searchData{Hits: hits, Partial: x.waiting+x.noRoom > 0}
 	var example string
-	for i := range l.Notes {
-		if n := &l.Notes[i]; n.Skipped && inScope(n.Path) {
+	for i := range x.Notes {
+		if n := &x.Notes[i]; n.Skipped && inScope(n.Path) {
 			data.Skipped, example = data.Skipped+1, cmp.Or(example, n.Path)
 		}
 	}
-	if l.waiting > 0 {
-		fmt.Fprintf(&text, "[Partial: %s still to be indexed. Search again to go on.]\n", sdk.Plural(l.waiting, "file"))
+	if x.waiting > 0 {
+		fmt.Fprintf(&text, "[Partial: %s still to be indexed. Search again to go on.]\n", sdk.Plural(x.waiting, "file"))
 	}
-	if l.beyond > 0 {
-		fmt.Fprintf(&text, "[Partial: the index is full, so %s cannot be searched. Move large data files out of the notes.]\n", sdk.Plural(l.beyond, "file"))
+	if x.noRoom > 0 {
+		fmt.Fprintf(&text, "[Partial: the index is full, so %s cannot be searched. Move large data files out of the notes.]\n", sdk.Plural(x.noRoom, "file"))
 	}
 	if data.Skipped > 0 {
 		fmt.Fprintf(&text, "[Not searched: %s, such as %q, that cannot be read as UTF-8 text of up to %d MiB.]\n",

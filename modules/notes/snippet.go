@@ -34,12 +34,12 @@ func snippet(s section, matches []search.Match, length int) (line int, text stri
 	start := strings.LastIndexByte(s.text[:at], '\n') + 1
 	var before, after string
 	if lead := length / 4; at-start > lead {
-		start, before = charStart(asBytes(s.text), at-lead), "…"
+		start, before = charStart(s.text, at-lead), "…"
 		start += strings.IndexByte(s.text[start:at], ' ') + 1
 	}
-	passage := strings.Join(strings.Fields(s.text[start:min(len(s.text), charStart(asBytes(s.text), start+2*length))]), " ")
+	passage := strings.Join(strings.Fields(s.text[start:min(len(s.text), charStart(s.text, start+2*length))]), " ")
 	if text = clip(passage, length); len(text) < len(passage) {
 		after = "…"
 	}
-	return s.line + countByte(asBytes(s.text[:at]), '\n'), strings.ToValidUTF8(before+text+after, "")
+	return s.line + strings.Count(s.text[:at], "\n"), strings.ToValidUTF8(before+text+after, "")
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"strings"
 
 	"rockpool/modules/sdk"
 	"rockpool/wit"
@@ -33,9 +34,6 @@ func writeFile(_ *sdk.Call, args writeArgs) (sdk.Result, error) {
 	return sdk.Textf("Wrote %s (%s).", entry.Path, sdk.Plural(entry.Size, "byte")).With(written{entry.Path, entry.Size}), nil
 }
 
-// knownText is the stamp of the file last appended to, which need not be checked again.
-var knownText uint64
-
 func appendFile(_ *sdk.Call, args writeArgs) (sdk.Result, error) {
 	if err := checkAppendable(args.Path); err != nil && !wit.NotFound.Is(err) {
 		return sdk.Result{}, err
@@ -44,7 +42,6 @@ func appendFile(_ *sdk.Call, args writeArgs) (sdk.Result, error) {
 	if err != nil {
 		return sdk.Result{}, err
 	}
-	knownText = entry.Stamp
 	return sdk.Textf("Added %s to %s (now %s).", sdk.Plural(len(args.Content), "byte"), entry.Path, sdk.Plural(entry.Size, "byte")).
 		With(written{entry.Path, entry.Size}), nil
 }
@@ -52,10 +49,6 @@ func appendFile(_ *sdk.Call, args writeArgs) (sdk.Result, error) {
 // checkAppendable keeps UTF-8 out of a file in another encoding.
 func checkAppendable(path string) error {
 	if err := notes.Lock(path, false); err != nil {
-		return err
-	}
-	entry, err := notes.Stat(path)
-	if err != nil || entry == nil || entry.Stamp == knownText {
 		return err
 	}
 	content, err := notes.ReadFile(path)
@@ -66,19 +59,18 @@ func checkAppendable(path string) error {
 }
 
 func write(args writeArgs, mode wit.WriteMode) (sdk.Entry, error) {
-	content := asBytes(args.Content)
-	if err := checkContent(content); err != nil {
+	if err := checkContent(args.Content); err != nil {
 		return sdk.Entry{}, err
 	}
-	entry, err := notes.Write(args.Path, mode, content, sdk.WriteOptions{Parents: args.CreateParents})
+	entry, err := notes.Write(args.Path, mode, []byte(args.Content), sdk.WriteOptions{Parents: args.CreateParents})
 	if !args.CreateParents {
 		err = advise(err, wit.NotFound, setCreateParents)
 	}
 	return entry, err
 }
 
-func checkContent(content []byte) error {
-	if countByte(content, 0) > 0 {
+func checkContent(content string) error {
+	if strings.Contains(content, "\x00") {
 		return errors.New("the text has a NUL character, which would make the note unreadable")
 	}
 	return nil
