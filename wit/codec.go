@@ -14,14 +14,14 @@ const MaxList = 1 << 18
 // ErrMalformed is returned for bytes that are not a message of the expected type.
 var ErrMalformed = errors.New("malformed message")
 
-// Encode appends a wire value to buf. README.md gives the format.
-func Encode[T any](buf []byte, value *T) []byte {
+// Encode appends the wire value that value points to. README.md gives the format.
+func Encode(buf []byte, value any) []byte {
 	return encode(buf, reflect.ValueOf(value).Elem())
 }
 
-// Decode reads a whole message. Strings and bytes in the value share memory
+// Decode reads a whole message into what value points to. Strings and bytes in the value share memory
 // with it, so the message must not be changed afterwards.
-func Decode[T any](message []byte, value *T) error {
+func Decode(message []byte, value any) error {
 	d := decoder{rest: message}
 	d.decode(reflect.ValueOf(value).Elem())
 	if d.bad || len(d.rest) > 0 {
@@ -31,7 +31,7 @@ func Decode[T any](message []byte, value *T) error {
 }
 
 // EncodeResult appends a host function's reply, or else its fault.
-func EncodeResult[T any](buf []byte, value *T, fault *Fault) []byte {
+func EncodeResult(buf []byte, value any, fault *Fault) []byte {
 	if fault != nil {
 		return Encode(append(buf, 1), fault)
 	}
@@ -39,7 +39,7 @@ func EncodeResult[T any](buf []byte, value *T, fault *Fault) []byte {
 }
 
 // DecodeResult reads what EncodeResult wrote. A fault is returned as the error.
-func DecodeResult[T any](message []byte, value *T) error {
+func DecodeResult(message []byte, value any) error {
 	if len(message) == 0 {
 		return ErrMalformed
 	}

@@ -35,12 +35,3 @@ type Func[Request, Reply any] string
 
 // None is the reply of a function that only succeeds or fails.
 type None struct{}
-
-// Imports lists the functions that the host serves.
-func Imports() []string {
-	return []string{
-		string(Stat), string(Read), string(ReadRanges), string(Checksum), string(List), string(Lock), string(Write),
-		string(Mkdir), string(Move), string(Trash), string(Versions), string(Restore), string(Remove),
-		string(Run), string(Ask),
-	}
-}

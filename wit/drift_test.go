@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"rockpool/build/test/kit"
-	"rockpool/host/dispatch"
+	"rockpool/host/grant"
 	"rockpool/host/module/wasmfile"
 	"rockpool/wit"
 )
@@ -87,7 +87,7 @@ func enumCases(t *testing.T) map[string][]string {
 // fromGo is the contract as the host's function table and the wire types have it.
 func fromGo(t *testing.T) contract {
 	d := describer{contract{Version: wit.Contract, Types: map[string]string{}, Imports: map[string]string{}}, enumCases(t)}
-	for name, function := range dispatch.Functions {
+	for name, function := range grant.Functions() {
 		d.Imports[name] = "(" + d.name(function.Request) + ") -> result<" + d.name(function.Reply) + ", " + d.name(reflect.TypeFor[wit.Fault]()) + ">"
 	}
 	request, response := d.name(reflect.TypeFor[wit.Request]()), d.name(reflect.TypeFor[wit.Response]())
@@ -103,7 +103,6 @@ func TestGoMatchesTheWIT(t *testing.T) {
 	written, err := parseWIT(readWIT(t))
 	require.NoError(t, err)
 	assert.Equal(t, written, fromGo(t))
-	assert.ElementsMatch(t, slices.Collect(maps.Keys(written.Imports)), append(wit.Imports(), wit.ImportNext), "the functions that a worker links")
 }
 
 func TestDriftIsNoticed(t *testing.T) {
@@ -130,19 +129,20 @@ func TestBuiltModulesMatchTheWIT(t *testing.T) {
 	modules, err := filepath.Glob(kit.Wasm(t, "*"))
 	require.NoError(t, err)
 	require.NotEmpty(t, modules)
-	linked := map[string]bool{}
+	linked := map[string][]string{}
 	for _, path := range modules {
 		wasm, err := os.ReadFile(path)
 		require.NoError(t, err)
-		require.NoError(t, wasmfile.CheckLinkage(wasm))
+		require.NoError(t, wasmfile.CheckLinkage(wasm, grant.FunctionNames()))
 		linkage, err := wasmfile.ReadLinkage(wasm)
 		require.NoError(t, err)
 		assert.ElementsMatch(t, append(slices.Collect(maps.Keys(written.Exports)), "_initialize"), linkage.Exports, path)
 		for _, i := range linkage.Imports {
 			if i.Module == wit.ImportModule {
-				linked[i.Name] = true
+				assert.Contains(t, written.Imports, i.Name)
+				linked[filepath.Base(path)] = append(linked[filepath.Base(path)], i.Name)
 			}
 		}
 	}
-	assert.ElementsMatch(t, slices.Collect(maps.Keys(written.Imports)), slices.Collect(maps.Keys(linked)))
+	assert.ElementsMatch(t, []string{wit.ImportNext, string(wit.Write)}, linked["briefs.wasm"], "a module imports only what it uses")
 }

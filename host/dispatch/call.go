@@ -4,14 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"rockpool/host/dispatch/audit"
 	"rockpool/host/dispatch/slash"
-	"rockpool/host/grant/files"
-	"rockpool/host/internal/config"
+	"rockpool/host/grant/kind"
 	"rockpool/host/module/manifest"
 	"rockpool/host/sandbox/supervisor"
 	"rockpool/wit"
@@ -25,14 +25,13 @@ var ErrTooLarge = fmt.Errorf("the request is over the limit of %d MiB; send it i
 
 // call is one call in progress.
 type call struct {
+	host    *Host
 	module  *module
 	request wit.Request
 	record  audit.Record
-	session files.Session
-	// typed are the typed-folder grants of this call alone.
-	typed map[string]*files.Grant
-	// changed says that the module has changed one of the user's files, and ran that it has used a program.
-	changed, ran bool
+	grants  kind.Call
+	// effects are what the module has done so far that a second try would do again.
+	effects []string
 }
 
 // CallTool runs a tool with a JSON object of arguments.
@@ -74,30 +73,26 @@ func (h *Host) RunCommand(ctx context.Context, caller Caller, name, text string)
 		}
 		c.request.Name, c.request.Arguments = "/"+command.Name, commandArguments(command, input)
 		if authorized && input.Text != "" {
-			return c.grantTypedFolder(command.Name, slash.Path(input.Text))
+			return c.grantForCommand(command.Name, input.Text)
 		}
 		return nil
 	})
 }
 
-// grantTypedFolder takes the folder from the typed text itself, so the module has no say in it.
-func (c *call) grantTypedFolder(command, typed string) error {
-	m := c.module
-	c.typed = map[string]*files.Grant{}
-	for name, grant := range m.Manifest.Grants {
-		if typed != "" && slices.Contains(grant.Commands, command) && manifest.Holds(grant.When, m.Settings) {
-			c.typed[name] = files.New(grant, m.Settings, m.config.Expand(typed), m.ownFiles)
+// grantForCommand adds the grants that come from an authorised sender's text.
+func (c *call) grantForCommand(command, text string) (err error) {
+	c.grants.Grants = maps.Clone(c.module.grants)
+	for name, grant := range c.module.grants {
+		if typed, ok := grant.(kind.CommandGrant); ok && err == nil {
+			c.grants.Grants[name], err = typed.ForCommand(command, text)
 		}
 	}
-	if len(c.typed) == 0 {
-		return nil
-	}
-	return config.CheckPath(typed)
+	return err
 }
 
 // run admits a call, runs it and records it.
 func (h *Host) run(ctx context.Context, caller Caller, name string, size int, admit func(*call, *entryPoint) error) Result {
-	c := &call{request: wit.Request{Name: name, Agent: caller.Agent, Sender: caller.Sender}}
+	c := &call{host: h, request: wit.Request{Name: name, Agent: caller.Agent, Sender: caller.Sender}}
 	c.record = audit.Record{Time: time.Now().UTC(), Via: caller.Via, Agent: audit.Clip(caller.Agent), Tool: audit.Clip(name)}
 	if caller.Sender != nil {
 		c.record.Sender = audit.Clip(strings.Trim(caller.Sender.Channel+":"+caller.Sender.From, ":"))
@@ -109,6 +104,7 @@ func (h *Host) run(ctx context.Context, caller Caller, name string, size int, ad
 	} else if size > MaxRequest {
 		err = ErrTooLarge
 	} else {
+		c.grants.Grants = c.module.grants
 		err = admit(c, entry)
 	}
 	var result Result
@@ -150,14 +146,12 @@ func (c *call) run(ctx context.Context) (Result, audit.Outcome) {
 	}
 }
 
-// explain words a call that got no answer. The host made every write itself, so it knows whether there was one.
+// explain words a call that got no answer. A module acts only through the host, so the host knows what it has done.
 func (c *call) explain(ctx context.Context, err error) (Result, audit.Outcome) {
 	name, m := c.request.Name, c.module
 	effect := "No file was changed."
-	if c.changed {
-		effect = "It had already changed a file, so check the result before you repeat it."
-	} else if c.ran {
-		effect = "It had already used its program, and changed no file itself."
+	if len(c.effects) > 0 {
+		effect = fmt.Sprintf("It had already %s, so check the result before you repeat it.", strings.Join(c.effects, " and "))
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -181,10 +175,5 @@ func (c *call) Request(timeLeft time.Duration) []byte {
 	return wit.Encode(nil, &c.request)
 }
 
-// Serve implements supervisor.Exchange.
-func (c *call) Serve(ctx context.Context, function string, request, buf []byte) ([]byte, error) {
-	return Functions[function].serve(ctx, c, request, buf)
-}
-
 // Finish implements supervisor.Exchange.
-func (c *call) Finish() { c.session.Close() }
+func (c *call) Finish() { c.grants.Close() }

@@ -16,6 +16,8 @@ import (
 	"sync/atomic"
 
 	"rockpool/host/dispatch/audit"
+	"rockpool/host/grant"
+	"rockpool/host/grant/kind"
 	"rockpool/host/module/catalog"
 	"rockpool/host/module/manifest"
 	"rockpool/wit"
@@ -41,6 +43,7 @@ type Result struct {
 // Host runs the modules of a catalog. It is safe for concurrent use.
 type Host struct {
 	moduleLog io.Writer
+	functions map[string]kind.Function
 	audit     *audit.Log
 	auditDown atomic.Bool
 	retiring  sync.WaitGroup
@@ -53,7 +56,7 @@ type Host struct {
 // New starts no worker yet. What modules print goes to moduleLog.
 func New(c *catalog.Catalog, moduleLog io.Writer) *Host {
 	_ = os.MkdirAll(c.Config.StateDir, 0o700) // a failure is reported by the first call that needs it
-	h := &Host{moduleLog: moduleLog, audit: audit.New(c.Config.AuditLog())}
+	h := &Host{moduleLog: moduleLog, functions: grant.Functions(), audit: audit.New(c.Config.AuditLog())}
 	h.Use(c)
 	return h
 }

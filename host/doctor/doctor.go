@@ -8,39 +8,29 @@ import (
 	"os"
 	"strings"
 
+	"rockpool/host/grant/files"
+	"rockpool/host/grant/kind"
 	"rockpool/host/internal/config"
 	"rockpool/host/module/catalog"
 	"rockpool/host/openclaw"
 	"rockpool/host/sandbox/lockdown"
 )
 
-// Level is how much a finding matters.
-type Level string
+type doctor struct{ report func(kind.Finding) }
 
-// The levels. What is merely absent, or may be meant, is advice.
-const (
-	OK     Level = "ok"
-	Advice Level = "advice"
-	Fault  Level = "fault"
-)
-
-// Finding is the result of one check.
-type Finding struct {
-	Level   Level  `json:"level"`
-	Subject string `json:"subject"`
-	Text    string `json:"text"`
-	Fix     string `json:"fix,omitempty"`
+func (d doctor) ok(subject, text string) {
+	d.report(kind.Finding{Level: kind.OK, Subject: subject, Text: text})
 }
-
-type doctor struct{ report func(Finding) }
-
-func (d doctor) ok(subject, text string)          { d.report(Finding{OK, subject, text, ""}) }
-func (d doctor) advise(subject, text, fix string) { d.report(Finding{Advice, subject, text, fix}) }
-func (d doctor) fault(subject, text, fix string)  { d.report(Finding{Fault, subject, text, fix}) }
+func (d doctor) advise(subject, text, fix string) {
+	d.report(kind.Finding{Level: kind.Advice, Subject: subject, Text: text, Fix: fix})
+}
+func (d doctor) fault(subject, text, fix string) {
+	d.report(kind.Finding{Level: kind.Fault, Subject: subject, Text: text, Fix: fix})
+}
 
 // Run makes every check, and reports each finding as it comes. With no config
 // file it judges the settings that OpenClaw's gateway uses.
-func Run(ctx context.Context, configFile, executable string, report func(Finding)) error {
+func Run(ctx context.Context, configFile, executable string, report func(kind.Finding)) error {
 	d := doctor{report}
 	cfg, configErr := config.Load(configFile)
 	if configErr != nil {
@@ -82,6 +72,24 @@ func Run(ctx context.Context, configFile, executable string, report func(Finding
 }
 
 func plainError(err error) string { return strings.TrimPrefix(err.Error(), "config: ") }
+
+// checkState reports whether modules can be compiled and run from the state folder.
+func (d doctor) checkState(cfg *config.Config) bool {
+	if problem := files.CheckAccess(cfg.StateDir, false, true); problem != nil {
+		d.fault("state", problem.Error(), "mend that, or set stateDir to a folder that this user owns")
+		return false
+	}
+	if info, err := os.Stat(cfg.StateDir); err == nil && info.Mode().Perm()&0o002 != 0 {
+		d.fault("state", "any user can write to "+cfg.StateDir+", whose content decides what Rockpool runs", "chmod 700 "+shellQuote(cfg.StateDir))
+		return false
+	}
+	if problem := files.CheckAccess(cfg.AuditLog(), true, true); problem != nil {
+		d.fault("state", "calls go unrecorded: "+problem.Error(), "give it back to this user, or move it away")
+	} else {
+		d.ok("state", cfg.StateDir)
+	}
+	return true
+}
 
 func (d doctor) checkLockdown(has lockdown.Support) {
 	const remains = "; modules still run in Wasm, each in a process of its own"

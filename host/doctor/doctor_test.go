@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"rockpool/build/test/kit"
-	"rockpool/host/doctor"
+	"rockpool/host/grant/kind"
 )
 
 // bare is a home on a machine with neither OpenClaw nor qmd.
@@ -29,10 +29,10 @@ func examine(h *kit.Home) string {
 	var report strings.Builder
 	code := 0
 	for line := range strings.Lines(out.Stdout) {
-		var f doctor.Finding
+		var f kind.Finding
 		require.NoError(h.T, json.Unmarshal([]byte(line), &f))
-		require.Equal(h.T, f.Level == doctor.OK, f.Fix == "", "all that is not ok has a fix: %v", f)
-		if f.Level == doctor.Fault {
+		require.Equal(h.T, f.Level == kind.OK, f.Fix == "", "all that is not ok has a fix: %v", f)
+		if f.Level == kind.Fault {
 			code = 1
 		}
 		report.WriteString(string(f.Level) + " " + f.Subject + ": " + strings.ReplaceAll(f.Text, h.Dir, "~") + "\n")

@@ -12,10 +12,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rockpool/host/dispatch"
-	"rockpool/host/grant/process"
+	"rockpool/host/grant/kind"
 	"rockpool/host/module/catalog"
 	"rockpool/host/module/install"
-	"rockpool/host/module/manifest"
 )
 
 // checkModules does not repeat configErr, which has been reported.
@@ -39,8 +38,7 @@ func (d doctor) checkModules(ctx context.Context, c *catalog.Catalog, configErr 
 			continue
 		}
 		starts := canRun && d.checkCode(ctx, c, m)
-		d.checkFolders(ctx, c, m)
-		if d.checkPrograms(c, m) && starts && m.Manifest.Health != nil {
+		if d.checkGrants(ctx, c, m) && starts && m.Manifest.Health != nil {
 			d.checkHealth(ctx, c, m)
 		}
 	}
@@ -84,26 +82,18 @@ func (d doctor) checkHealth(ctx context.Context, c *catalog.Catalog, m *catalog.
 	}
 }
 
-// checkPrograms reports whether all are there. One that the owner did not ask for may be absent.
-func (d doctor) checkPrograms(c *catalog.Catalog, m *catalog.Module) (found bool) {
-	found = true
-	for _, name := range slices.Sorted(maps.Keys(m.Manifest.Grants)) {
-		grant := m.Manifest.Grants[name]
-		if grant.Kind != manifest.Process || !manifest.Holds(grant.When, m.Settings) {
-			continue
-		}
-		setting, program := m.Name()+"."+grant.Program.Setting, process.New(c, m, grant)
-		path, err := program.Locate()
-		switch {
-		case err == nil:
-			d.ok(setting, path)
-		case m.Configured[grant.Program.Setting]:
-			d.fault(setting, err.Error(), "correct "+setting+", or set "+m.Name()+".enabled to false")
-		default:
-			d.advise(setting, fmt.Sprintf("the program %q is not on PATH, so the module's tools will not work", program.Program()),
-				"if you want them, install it, or set "+setting+" to its absolute path")
-		}
-		found = found && err == nil
+// checkGrants reports whether the module's tools can work.
+func (d doctor) checkGrants(ctx context.Context, c *catalog.Catalog, m *catalog.Module) bool {
+	var findings []kind.Finding
+	for name, rules := range m.GrantsInForce() {
+		findings = append(findings, rules.Examine(ctx, c.Setup(m, name))...)
 	}
-	return found
+	// Grants may share a setting. It is reported once, and not as ok if any of them finds fault with it.
+	for i, finding := range findings {
+		outweighs := func(other kind.Finding) bool { return other.Subject == finding.Subject && other.Level == kind.Fault }
+		if !slices.Contains(findings[:i], finding) && (finding.Level == kind.Fault || !slices.ContainsFunc(findings, outweighs)) {
+			d.report(finding)
+		}
+	}
+	return !slices.ContainsFunc(findings, func(finding kind.Finding) bool { return finding.StopsTools })
 }

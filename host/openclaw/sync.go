@@ -3,7 +3,6 @@ package openclaw
 import (
 	"bytes"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rockpool/host/internal/atomicfile"
 	"rockpool/host/module/catalog"
 	"rockpool/host/module/manifest"
 )
@@ -64,7 +64,7 @@ func Mend(ctx context.Context, c *catalog.Catalog, out io.Writer) error {
 	}
 	stale, err := staleFiles(dir, c)
 	for name, content := range stale {
-		err = errors.Join(err, replaceFile(filepath.Join(dir, name), content))
+		err = errors.Join(err, atomicfile.Write(filepath.Join(dir, name), content, 0o644))
 	}
 	if err == nil {
 		err = reload(ctx, out)
@@ -113,16 +113,6 @@ func staleFiles(dir string, c *catalog.Catalog) (map[string][]byte, error) {
 		return bytes.Equal(current, content)
 	})
 	return files, err
-}
-
-// replaceFile never lets OpenClaw see half a file.
-func replaceFile(path string, content []byte) error {
-	draft := path + "." + rand.Text()
-	defer os.Remove(draft)
-	if err := os.WriteFile(draft, content, 0o644); err != nil { //nolint:gosec // as readable as the rest of the plugin
-		return err
-	}
-	return os.Rename(draft, path)
 }
 
 func reload(ctx context.Context, out io.Writer) error {

@@ -13,7 +13,7 @@ type Entry = wit.Entry
 func (f Folder) at(path string) wit.Target { return wit.Target{Grant: string(f), Path: path} }
 
 // Stat returns nil for a missing path.
-func (f Folder) Stat(path string) (*Entry, error) { return invoke(wit.Stat, f.at(path)) }
+func (f Folder) Stat(path string) (*Entry, error) { return invoke(wit.Stat, hostStat, f.at(path)) }
 
 // ReadFile reads a whole file of at most wit.MaxRead bytes.
 func (f Folder) ReadFile(path string) ([]byte, error) {
@@ -32,30 +32,30 @@ func (f Folder) ReadAll(path string) (wit.Chunk, error) {
 
 // Read returns up to length bytes from offset, and the file's state at that moment.
 func (f Folder) Read(path string, offset, length int64) (wit.Chunk, error) {
-	return invoke(wit.Read, wit.Span{Target: f.at(path), Offset: offset, Length: length})
+	return invoke(wit.Read, hostRead, wit.Span{Target: f.at(path), Offset: offset, Length: length})
 }
 
 // ReadRanges is Read for several ranges at the cost of one. Their bytes are joined.
 func (f Folder) ReadRanges(path string, ranges []wit.Range) (wit.Chunk, error) {
-	return invoke(wit.ReadRanges, wit.RangesRequest{Target: f.at(path), Ranges: ranges})
+	return invoke(wit.ReadRanges, hostReadRanges, wit.RangesRequest{Target: f.at(path), Ranges: ranges})
 }
 
 // Checksum returns the CRC-32C of up to length bytes from offset.
 func (f Folder) Checksum(path string, offset, length int64) (uint32, error) {
-	sum, err := invoke(wit.Checksum, wit.Span{Target: f.at(path), Offset: offset, Length: length})
+	sum, err := invoke(wit.Checksum, hostChecksum, wit.Span{Target: f.at(path), Offset: offset, Length: length})
 	return uint32(sum), err
 }
 
 // List returns a page of a folder. The request's Target is filled in from path.
 func (f Folder) List(path string, request wit.ListRequest) (wit.Listing, error) {
 	request.Target = f.at(path)
-	return invoke(wit.List, request)
+	return invoke(wit.List, hostList, request)
 }
 
 // Lock keeps every other Rockpool writer away from a file, which need not
 // exist, until this call ends. With parents, it makes the folders above it.
 func (f Folder) Lock(path string, parents bool) error {
-	_, err := invoke(wit.Lock, wit.Place{Target: f.at(path), Parents: parents})
+	_, err := invoke(wit.Lock, hostLock, wit.Place{Target: f.at(path), Parents: parents})
 	return err
 }
 
@@ -80,32 +80,36 @@ func (f Folder) Splice(path string, pieces []wit.Piece, expect uint64) (Entry, e
 
 func (f Folder) write(path string, mode wit.WriteMode, pieces []wit.Piece, options WriteOptions) (Entry, error) {
 	place := wit.Place{Target: f.at(path), Parents: options.Parents}
-	return invoke(wit.Write, wit.WriteRequest{Place: place, Mode: mode, Expect: options.Expect, Pieces: pieces})
+	return invoke(wit.Write, hostWrite, wit.WriteRequest{Place: place, Mode: mode, Expect: options.Expect, Pieces: pieces})
 }
 
 // Mkdir makes a folder. With parents, one that exists is no error.
 func (f Folder) Mkdir(path string, parents bool) (Entry, error) {
-	return invoke(wit.Mkdir, wit.Place{Target: f.at(path), Parents: parents})
+	return invoke(wit.Mkdir, hostMkdir, wit.Place{Target: f.at(path), Parents: parents})
 }
 
 // Move renames a file or folder. It never overwrites.
 func (f Folder) Move(from, to string, parents bool) (Entry, error) {
-	return invoke(wit.Move, wit.MoveRequest{Place: wit.Place{Target: f.at(from), Parents: parents}, To: to})
+	return invoke(wit.Move, hostMove, wit.MoveRequest{Place: wit.Place{Target: f.at(from), Parents: parents}, To: to})
 }
 
 // Trash takes a file away, as a version that is never pruned.
-func (f Folder) Trash(path string) (wit.Version, error) { return invoke(wit.Trash, f.at(path)) }
+func (f Folder) Trash(path string) (wit.Version, error) {
+	return invoke(wit.Trash, hostTrash, f.at(path))
+}
 
 // Versions lists the saved states of a path, newest first.
-func (f Folder) Versions(path string) ([]wit.Version, error) { return invoke(wit.Versions, f.at(path)) }
+func (f Folder) Versions(path string) ([]wit.Version, error) {
+	return invoke(wit.Versions, hostVersions, f.at(path))
+}
 
 // Restore puts a version back, saving what it replaces.
 func (f Folder) Restore(path, id string) (Entry, error) {
-	return invoke(wit.Restore, wit.RestoreRequest{Target: f.at(path), ID: id})
+	return invoke(wit.Restore, hostRestore, wit.RestoreRequest{Target: f.at(path), ID: id})
 }
 
 // Remove deletes a file from a cache. A missing file is no error.
 func (f Folder) Remove(path string) error {
-	_, err := invoke(wit.Remove, f.at(path))
+	_, err := invoke(wit.Remove, hostRemove, f.at(path))
 	return err
 }

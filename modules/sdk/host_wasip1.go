@@ -44,9 +44,9 @@ func call() {
 //go:wasmimport rockpool:host next
 func next()
 
-func invoke[Request, Reply any](function wit.Func[Request, Reply], request Request) (reply Reply, err error) {
+func invoke[Request, Reply any](_ wit.Func[Request, Reply], hostFunction func(), request Request) (reply Reply, err error) {
 	send(&request)
-	ring(string(function))
+	hostFunction()
 	err = wit.DecodeResult(receive(), &reply)
 	return reply, err
 }
@@ -54,7 +54,7 @@ func invoke[Request, Reply any](function wit.Func[Request, Reply], request Reque
 // outbox is reused, because allocation is what a Go guest does worst.
 var outbox []byte
 
-func send[T any](value *T) {
+func send(value any) {
 	outbox = wit.Encode(outbox[:0], value)
 	_, err := syscall.Write(syscall.Stdout, outbox)
 	must(err)

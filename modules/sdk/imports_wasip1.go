@@ -1,42 +1,6 @@
 package sdk
 
-// ring tells the host that a request for the named function is on stdout.
-func ring(function string) {
-	switch function {
-	case "stat":
-		hostStat()
-	case "read":
-		hostRead()
-	case "read-ranges":
-		hostReadRanges()
-	case "checksum":
-		hostChecksum()
-	case "list":
-		hostList()
-	case "lock":
-		hostLock()
-	case "write":
-		hostWrite()
-	case "mkdir":
-		hostMkdir()
-	case "move":
-		hostMove()
-	case "trash":
-		hostTrash()
-	case "versions":
-		hostVersions()
-	case "restore":
-		hostRestore()
-	case "remove":
-		hostRemove()
-	case "run":
-		hostRun()
-	case "ask":
-		hostAsk()
-	default:
-		panic("sdk: no import for " + function)
-	}
-}
+// Each import tells the host that a request for that function is on stdout. Only those that a module uses are linked.
 
 //go:wasmimport rockpool:host stat
 func hostStat()

@@ -28,7 +28,7 @@ func (p Program) job() wit.Job {
 
 // Run runs one of the granted subcommands to its end.
 func (p Program) Run(subcommand string, flags []wit.Flag, operands ...string) (wit.Output, error) {
-	return invoke(wit.Run, wit.RunRequest{Job: p.job(), Subcommand: subcommand, Flags: flags, Operands: operands})
+	return invoke(wit.Run, hostRun, wit.RunRequest{Job: p.job(), Subcommand: subcommand, Flags: flags, Operands: operands})
 }
 
 // Ask calls a tool of the program's MCP server, which stays warm between calls.
@@ -38,5 +38,5 @@ func (p Program) Ask(tool string, arguments any, epoch string) (wit.Answer, erro
 	if err != nil {
 		return wit.Answer{}, err
 	}
-	return invoke(wit.Ask, wit.AskRequest{Job: p.job(), Tool: tool, Arguments: encoded, Epoch: epoch})
+	return invoke(wit.Ask, hostAsk, wit.AskRequest{Job: p.job(), Tool: tool, Arguments: encoded, Epoch: epoch})
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"rockpool/host/dispatch"
+	"rockpool/host/grant"
 	"rockpool/host/sandbox/worker"
-	"rockpool/wit"
 )
 
 func FuzzFrames(f *testing.F) {
@@ -61,7 +61,7 @@ func guardedHost(f *testing.F) func(*testing.T, request) string {
 
 // FuzzHostMessages sends any bytes to any of the host's functions.
 func FuzzHostMessages(f *testing.F) {
-	functions := wit.Imports()
+	functions := grant.FunctionNames()
 	for _, r := range append(allUses(at("notes", "note.md")), say("a"), echo("a")) {
 		f.Add(uint8(slices.Index(functions, r.function)), r.message)
 	}

@@ -13,9 +13,9 @@ import (
 	"rockpool/build/test/kit"
 	"rockpool/host/dispatch"
 	"rockpool/host/dispatch/audit"
+	"rockpool/host/grant"
 	"rockpool/host/module/catalog"
 	"rockpool/host/sandbox/worker"
-	"rockpool/wit"
 )
 
 // hostIn runs a home's host inside the test, where the race detector and the
@@ -44,14 +44,14 @@ func TestForgedFramesFromAWorker(t *testing.T) {
 	require.NoError(t, os.Chmod(h.Path("worker"), 0o700))
 	loaded := frame(worker.Loaded, "")
 	for frames, want := range map[string]string{
-		frame(worker.Return, "early"):                             "malformed",
-		loaded + "\xff\xff\xff\xff\x00":                           "malformed",
-		loaded + loaded:                                           "malformed",
-		loaded + frame(worker.Setup, ""):                          "malformed",
-		loaded + frame(worker.Kind(len(wit.Imports())), ""):       "malformed",
-		loaded + frame(worker.Return, "\xff\xff\xff\xff\x0f"):     "malformed",
-		loaded + frame(worker.Crash, strings.Repeat("\x1b", 1e6)): "module failed",
-		loaded + frame(worker.Return, "cut short")[:8]:            "time limit",
+		frame(worker.Return, "early"):                               "malformed",
+		loaded + "\xff\xff\xff\xff\x00":                             "malformed",
+		loaded + loaded:                                             "malformed",
+		loaded + frame(worker.Setup, ""):                            "malformed",
+		loaded + frame(worker.Kind(len(grant.FunctionNames())), ""): "malformed",
+		loaded + frame(worker.Return, "\xff\xff\xff\xff\x0f"):       "malformed",
+		loaded + frame(worker.Crash, strings.Repeat("\x1b", 1e6)):   "module failed",
+		loaded + frame(worker.Return, "cut short")[:8]:              "time limit",
 	} {
 		h.Write("frames", frames)
 		host := hostIn(h, h.Path("worker"))

@@ -20,7 +20,7 @@ type auditFlags struct {
 	asJSON       bool
 }
 
-func init() {
+func auditCommand() *cobra.Command {
 	var f auditFlags
 	cmd := &cobra.Command{
 		Use:     "audit",
@@ -39,7 +39,7 @@ func init() {
 	flags.StringVar(&f.filter.Path, "path", "", "that touched a path with this `text` in it")
 	flags.UintVarP(&f.last, "last", "n", 0, "only the last `N` that match")
 	flags.BoolVar(&f.asJSON, "json", false, "print each record as a line of JSON")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 func (f *auditFlags) finishFilter() (err error) {

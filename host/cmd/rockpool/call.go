@@ -17,8 +17,6 @@ import (
 	"rockpool/wit"
 )
 
-func init() { root.AddCommand(callCommand(), commandCommand()) }
-
 func callCommand() *cobra.Command {
 	var flags callFlags
 	return flags.addTo(&cobra.Command{

@@ -18,23 +18,31 @@ import (
 	"rockpool/host/openclaw"
 )
 
-var (
-	configFile string
+// configFile is the --config flag, which every command takes.
+var configFile string
 
-	root = &cobra.Command{
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
 		Use:           "rockpool",
 		Short:         "Run agent tools as sandboxed WebAssembly modules",
 		Version:       openclaw.Version,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	moduleCommand = &cobra.Command{
+	root.PersistentFlags().StringVar(&configFile, "config", "", "JSON `file` of settings (default: $ROCKPOOL_CONFIG_JSON, else built-in defaults)")
+	module := &cobra.Command{
 		Use:   "module",
 		Short: "Write, test, distribute and install modules",
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-)
+	module.AddCommand(moduleNewCommand(), moduleBuildCommand(), moduleTestCommand())
+	module.AddCommand(moduleKeygenCommand(), moduleSignCommand(), modulePushCommand())
+	module.AddCommand(moduleAddCommand(), moduleRemoveCommand(), moduleListCommand(), moduleInspectCommand())
+	root.AddCommand(toolsCommand(), callCommand(), commandCommand(), serveCommand(), warmCommand())
+	root.AddCommand(module, doctorCommand(), auditCommand(), migrateCommand(), syncCommand())
+	return root
+}
 
 // usageError is wrong usage or config.
 type usageError struct{ error }
@@ -51,14 +59,12 @@ func runCommandLine() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	started := false
+	root, started := rootCommand(), false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		started = err == nil
 		return err
 	}
-	root.PersistentFlags().StringVar(&configFile, "config", "", "JSON `file` of settings (default: $ROCKPOOL_CONFIG_JSON, else built-in defaults)")
-	root.AddCommand(moduleCommand)
 	cmd, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil:
@@ -132,14 +138,6 @@ func (f *hostFlags) open() (*dispatch.Host, error) {
 	}
 	if f.module == "" {
 		return dispatch.New(c, io.Discard), nil
-	}
-	m := c.Modules[0]
-	for _, grant := range m.Manifest.Grants {
-		if setting := grant.Path.Setting; m.Trial && setting != "" && !m.Configured[setting] {
-			fmt.Fprintf(os.Stderr, "rockpool: %s is not installed, so paths that --config does not set are stand-ins under %s\n",
-				m.Name(), c.Config.TrialDir(m.Name()))
-			break
-		}
 	}
 	return dispatch.New(c, os.Stderr), nil
 }

@@ -7,12 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"rockpool/host/doctor"
+	"rockpool/host/grant/kind"
 	"rockpool/host/internal/terminal"
 	"rockpool/host/module/catalog"
 	"rockpool/host/openclaw/toolpolicy"
 )
 
-func init() {
+func doctorCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
@@ -21,7 +22,7 @@ func init() {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return runDoctor(cmd.Context(), asJSON) },
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print each finding as a line of JSON")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 func runDoctor(ctx context.Context, asJSON bool) error {
@@ -29,8 +30,8 @@ func runDoctor(ctx context.Context, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	count := map[doctor.Level]int{}
-	err = doctor.Run(ctx, configFile, executable, func(f doctor.Finding) {
+	count := map[kind.Level]int{}
+	err = doctor.Run(ctx, configFile, executable, func(f kind.Finding) {
 		count[f.Level]++
 		if asJSON {
 			fmt.Println(terminal.Escape(toolpolicy.JSON(f)))
@@ -45,9 +46,9 @@ func runDoctor(ctx context.Context, asJSON bool) error {
 		return err
 	}
 	if !asJSON {
-		fmt.Printf("\nFaults: %d. Advice: %d.\n", count[doctor.Fault], count[doctor.Advice])
+		fmt.Printf("\nFaults: %d. Advice: %d.\n", count[kind.Fault], count[kind.Advice])
 	}
-	if count[doctor.Fault] > 0 {
+	if count[kind.Fault] > 0 {
 		return errReported
 	}
 	return nil

@@ -16,7 +16,7 @@ import (
 	"rockpool/host/openclaw/toolpolicy"
 )
 
-func init() {
+func migrateCommand() *cobra.Command {
 	var apply, force bool
 	cmd := &cobra.Command{
 		Use:   "migrate",
@@ -26,7 +26,7 @@ func init() {
 	}
 	cmd.Flags().BoolVar(&apply, "apply", false, "make the change, rather than only show it")
 	cmd.Flags().BoolVar(&force, "force", false, "with --apply, go on although an agent loses a tool")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 func runMigrate(ctx context.Context, apply, force bool) error {

@@ -16,8 +16,6 @@ import (
 	"rockpool/host/openclaw"
 )
 
-func init() { moduleCommand.AddCommand(moduleAddCommand(), moduleRemoveCommand()) }
-
 type addFlags struct {
 	sha256, key, accept string
 	yes                 bool

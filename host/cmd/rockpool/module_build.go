@@ -10,8 +10,6 @@ import (
 	"rockpool/host/module/catalog"
 )
 
-func init() { moduleCommand.AddCommand(moduleNewCommand(), moduleBuildCommand(), moduleTestCommand()) }
-
 func moduleNewCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "new NAME",

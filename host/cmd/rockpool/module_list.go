@@ -15,8 +15,6 @@ import (
 	"rockpool/host/module/wasmfile"
 )
 
-func init() { moduleCommand.AddCommand(moduleListCommand(), moduleInspectCommand()) }
-
 type listedModule struct {
 	Name    string `json:"name"`
 	Version string `json:"version,omitempty"`

@@ -12,10 +12,6 @@ import (
 	"rockpool/host/module/install"
 )
 
-func init() {
-	moduleCommand.AddCommand(moduleKeygenCommand(), moduleSignCommand(), modulePushCommand())
-}
-
 const (
 	// defaultKey is the minisign tool's own.
 	defaultKey  = "~/.minisign/minisign.key"

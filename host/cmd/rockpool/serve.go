@@ -12,7 +12,7 @@ import (
 	"rockpool/host/openclaw"
 )
 
-func init() {
+func serveCommand() *cobra.Command {
 	var flags hostFlags
 	var gateway, structured bool
 	cmd := &cobra.Command{
@@ -24,7 +24,7 @@ func init() {
 	flags.addTo(cmd)
 	cmd.Flags().BoolVar(&gateway, "gateway", false, "trust the client to name each call's agent and sender, as the OpenClaw plugin does")
 	cmd.Flags().BoolVar(&structured, "structured", false, "add each result's data as structuredContent, for a client that is a program")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 func serve(ctx context.Context, flags hostFlags, gateway, structured bool) error {

@@ -14,7 +14,7 @@ import (
 	"rockpool/host/module/manifest"
 )
 
-func init() {
+func toolsCommand() *cobra.Command {
 	var flags hostFlags
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -25,7 +25,7 @@ func init() {
 	}
 	flags.addTo(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, with each tool's schema")
-	root.AddCommand(cmd)
+	return cmd
 }
 
 func listTools(flags hostFlags, asJSON bool) error {

@@ -2,8 +2,8 @@ package main
 
 import "github.com/spf13/cobra"
 
-func init() {
-	root.AddCommand(&cobra.Command{
+func warmCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:   "warm",
 		Short: "Compile the modules now, so that no first call waits for that",
 		Args:  cobra.NoArgs,
@@ -15,5 +15,5 @@ func init() {
 			defer host.Close()
 			return host.Warm(cmd.Context())
 		},
-	})
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -74,12 +75,12 @@ func (r *Record) Add(access Access, notable bool) {
 	}
 }
 
-// Clip bounds a name that a caller or module chose.
+// Clip bounds a name that a caller or module chose. It copies, or the name would keep its whole message in memory.
 func Clip(text string) string {
 	if len(text) > maxText {
 		return text[:maxText] + "…"
 	}
-	return text
+	return strings.Clone(text)
 }
 
 // Log appends records to a file that other processes may be appending to.

@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
@@ -45,7 +44,7 @@ func explain(path string, err error) error {
 }
 
 func (g *Grant) howToChange() string {
-	if g.kind == manifest.TypedFolder {
+	if g.kind == KindTypedFolder {
 		return "type another path"
 	}
 	return "change the setting"

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
+	"rockpool/host/grant/kind"
 	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
@@ -18,9 +19,9 @@ import (
 // These are the cases that need a hand between two steps of one request.
 
 func notesAt(root string, ownFiles ...string) *Grant {
-	return New(manifest.Grant{
-		Kind: manifest.Folder, Blocked: []string{".git"}, History: 20, Extensions: &manifest.Value[[]string]{Literal: []string{".md"}},
-		Verbs: []manifest.Verb{manifest.Read, manifest.List, manifest.Create, manifest.Replace, manifest.Append, manifest.Mkdir, manifest.Move},
+	return New(Rules{
+		Common: kind.Common{Kind: KindFolder}, Blocked: []string{".git"}, History: 20, Extensions: &manifest.Value[[]string]{Literal: []string{".md"}},
+		Verbs: []Verb{VerbRead, VerbList, VerbCreate, VerbReplace, VerbAppend, VerbMkdir, VerbMove},
 	}, nil, root, ownFiles)
 }
 

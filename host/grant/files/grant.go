@@ -7,7 +7,6 @@
 package files
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -18,13 +17,13 @@ import (
 
 // Grant is a manifest's grant, bound to a real path.
 type Grant struct {
-	kind       manifest.Kind
+	kind       string
 	path       string
-	verbs      []manifest.Verb
+	verbs      []Verb
 	extensions []string // nil allows any
 	blocked    []string
 	maxBytes   int64
-	access     manifest.Access
+	access     Access
 	history    int
 	ownFiles   []string
 
@@ -33,10 +32,10 @@ type Grant struct {
 }
 
 // New binds a grant to an absolute path. Nothing at or under ownFiles can be reached through it.
-func New(spec manifest.Grant, settings manifest.Settings, path string, ownFiles []string) *Grant {
+func New(spec Rules, settings manifest.Settings, path string, ownFiles []string) *Grant {
 	g := &Grant{
 		kind: spec.Kind, path: path, verbs: spec.Verbs, access: spec.Access, history: spec.History, ownFiles: ownFiles,
-		maxBytes: cmp.Or(spec.MaxMiB, manifest.DefaultMaxMiB) << 20,
+		maxBytes: spec.maxMiB() << 20,
 		blocked:  []string{trashName, tempName},
 	}
 	for _, name := range spec.Blocked {
@@ -48,16 +47,16 @@ func New(spec manifest.Grant, settings manifest.Settings, path string, ownFiles 
 			g.extensions = append(g.extensions, "."+strings.ToLower(strings.TrimLeft(strings.TrimSpace(extension), "*.")))
 		}
 	}
-	if spec.Kind == manifest.Cache {
-		g.verbs = []manifest.Verb{manifest.Read, manifest.List, manifest.Create, manifest.Replace, manifest.Append, manifest.Remove}
-		g.access = manifest.Private
+	if spec.Kind == KindCache {
+		g.verbs = []Verb{VerbRead, VerbList, VerbCreate, VerbReplace, VerbAppend, VerbRemove}
+		g.access = AccessPrivate
 	}
 	return g
 }
 
 // allow refuses unless the grant has one of the verbs.
-func (g *Grant) allow(verbs ...manifest.Verb) error {
-	if slices.ContainsFunc(verbs, func(verb manifest.Verb) bool { return slices.Contains(g.verbs, verb) }) {
+func (g *Grant) allow(verbs ...Verb) error {
+	if slices.ContainsFunc(verbs, func(verb Verb) bool { return slices.Contains(g.verbs, verb) }) {
 		return nil
 	}
 	return wit.Denied.Errorf("this module was not granted the right to %s here", verbs[0])
@@ -66,9 +65,9 @@ func (g *Grant) allow(verbs ...manifest.Verb) error {
 // modes are those of new files and folders, and whether they override the umask.
 func (g *Grant) modes() (file, folder uint32, exact bool) {
 	switch g.access {
-	case manifest.Private:
+	case AccessPrivate:
 		return 0o600, 0o700, true
-	case manifest.Public:
+	case AccessPublic:
 		return 0o644, 0o755, true
 	default:
 		return 0o666, 0o777, false

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/text/unicode/norm"
 
-	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
@@ -32,7 +31,7 @@ type shelf struct {
 }
 
 // shelver makes shelves, which are private whatever the grant's own files are.
-var shelver = &Grant{access: manifest.Private}
+var shelver = &Grant{access: AccessPrivate}
 
 // openShelf follows no link, so that versions cannot be led out of the root.
 func openShelf(root *rootInfo, segments []string, create bool) (*shelf, error) {

@@ -12,14 +12,13 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
 // List returns a page of a folder. It leaves out whatever the grant cannot
 // reach, and does not descend into linked folders.
 func (*Session) List(ctx context.Context, g *Grant, request wit.ListRequest) (wit.Listing, error) {
-	if err := g.allow(manifest.List); err != nil {
+	if err := g.allow(VerbList); err != nil {
 		return wit.Listing{}, err
 	}
 	s, err := g.resolve(request.Target.Path, reach{})

@@ -10,13 +10,12 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
 // Mkdir makes a folder. With parents, one that exists is no error.
 func (*Session) Mkdir(_ context.Context, g *Grant, place wit.Place) (wit.Entry, error) {
-	if err := g.allow(manifest.Mkdir); err != nil {
+	if err := g.allow(VerbMkdir); err != nil {
 		return wit.Entry{}, err
 	}
 	s, err := g.resolve(place.Target.Path, reach{create: true, parents: place.Parents})
@@ -46,7 +45,7 @@ func (*Session) Mkdir(_ context.Context, g *Grant, place wit.Place) (wit.Entry, 
 
 // Remove deletes a file from a cache.
 func (c *Session) Remove(ctx context.Context, g *Grant, target wit.Target) (none wit.None, err error) {
-	if err := g.allow(manifest.Remove); err != nil {
+	if err := g.allow(VerbRemove); err != nil {
 		return none, err
 	}
 	s, err := c.resolveLocked(ctx, g, target.Path, reach{file: true, create: true})
@@ -62,7 +61,7 @@ func (c *Session) Remove(ctx context.Context, g *Grant, target wit.Target) (none
 
 // Move renames a file, or a folder that holds only what the grant could move itself.
 func (c *Session) Move(ctx context.Context, g *Grant, request wit.MoveRequest) (wit.Entry, error) {
-	if err := g.allow(manifest.Move); err != nil {
+	if err := g.allow(VerbMove); err != nil {
 		return wit.Entry{}, err
 	}
 	path := request.Place.Target.Path

@@ -10,29 +10,29 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"rockpool/host/grant/files"
-	"rockpool/host/module/manifest"
+	"rockpool/host/grant/kind"
 	"rockpool/wit"
 )
 
 func TestReadRanges(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "store")
 	require.NoError(t, os.WriteFile(path, []byte("0123456789"), 0o600))
-	read := func(verb manifest.Verb, ranges ...wit.Range) (wit.Chunk, error) {
-		grant := files.New(manifest.Grant{Kind: manifest.File, Verbs: []manifest.Verb{verb}}, nil, path, nil)
+	read := func(verb files.Verb, ranges ...wit.Range) (wit.Chunk, error) {
+		grant := files.New(files.Rules{Common: kind.Common{Kind: files.KindFile}, Verbs: []files.Verb{verb}}, nil, path, nil)
 		return new(files.Session).ReadRanges(t.Context(), grant, wit.RangesRequest{Ranges: ranges})
 	}
 
-	chunk, err := read(manifest.Read, wit.Range{Offset: 8, Length: 5}, wit.Range{Offset: math.MaxInt64, Length: 1}, wit.Range{Length: 2})
+	chunk, err := read(files.VerbRead, wit.Range{Offset: 8, Length: 5}, wit.Range{Offset: math.MaxInt64, Length: 1}, wit.Range{Length: 2})
 	require.NoError(t, err)
 	assert.Equal(t, "8901", string(chunk.Bytes))
-	chunk, err = read(manifest.Read)
+	chunk, err = read(files.VerbRead)
 	require.NoError(t, err)
 	assert.EqualValues(t, 10, chunk.Entry.Size)
 
-	_, err = read(manifest.Append)
+	_, err = read(files.VerbAppend)
 	assert.True(t, wit.Denied.Is(err))
-	_, err = read(manifest.Read, wit.Range{Offset: -1})
+	_, err = read(files.VerbRead, wit.Range{Offset: -1})
 	assert.True(t, wit.Invalid.Is(err))
-	_, err = read(manifest.Read, wit.Range{Length: 1}, wit.Range{Length: math.MaxInt64})
+	_, err = read(files.VerbRead, wit.Range{Length: 1}, wit.Range{Length: math.MaxInt64})
 	assert.True(t, wit.TooLarge.Is(err))
 }

@@ -10,13 +10,12 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
 // Stat describes a path, or returns nil if nothing is there.
 func (*Session) Stat(_ context.Context, g *Grant, target wit.Target) (*wit.Entry, error) {
-	if err := g.allow(manifest.List, manifest.Read); err != nil {
+	if err := g.allow(VerbList, VerbRead); err != nil {
 		return nil, err
 	}
 	s, err := g.resolve(target.Path, reach{})
@@ -53,7 +52,7 @@ func (*Session) Checksum(ctx context.Context, g *Grant, span wit.Span) (uint64, 
 }
 
 func (g *Grant) withSpan(span wit.Span, use func(wit.Entry, *io.SectionReader) error) error {
-	if err := g.allow(manifest.Read); err != nil {
+	if err := g.allow(VerbRead); err != nil {
 		return err
 	}
 	if span.Offset < 0 || span.Length < 0 {

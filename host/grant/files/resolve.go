@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rockpool/host/module/manifest"
+	"rockpool/host/internal/paths"
 	"rockpool/wit"
 )
 
@@ -91,13 +91,13 @@ func (g *Grant) resolve(path string, how reach) (*spot, error) {
 
 // locate makes the checks that need no disk, so that a refused path creates nothing.
 func (g *Grant) locate(path string, how reach) (root string, segments []string, err error) {
-	if g.kind == manifest.File {
+	if g.kind == KindFile {
 		if path != "" {
 			return "", nil, wit.Denied.Errorf("a file grant reaches its one file, by the empty path")
 		}
 		file, stat := g.path, new(unix.Stat_t)
 		if unix.Lstat(file, stat) != nil || is(stat, unix.S_IFLNK) { // the owner's link may lead to any folder
-			file = realPath(file)
+			file = paths.Real(file)
 		}
 		return filepath.Dir(file), []string{filepath.Base(file)}, nil
 	}
@@ -114,7 +114,7 @@ func (g *Grant) locate(path string, how reach) (root string, segments []string, 
 		err = g.checkExtension(strings.Join(segments, "/"))
 	}
 	if err == nil && how.parents && len(segments) > 1 {
-		err = g.allow(manifest.Mkdir)
+		err = g.allow(VerbMkdir)
 	}
 	return g.path, segments, err
 }

@@ -2,7 +2,6 @@ package files
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"rockpool/host/internal/paths"
 	"rockpool/wit"
 )
 
@@ -39,13 +39,13 @@ type rootInfo struct {
 func (g *Grant) openRoot(path string, create bool) (int, *rootInfo, error) {
 	fd, err := unix.Open(path, folderFlags, 0)
 	if errors.Is(err, unix.ENOENT) && !isASCII(path) {
-		fd, err = unix.Open(realPath(path), folderFlags, 0)
+		fd, err = unix.Open(paths.Real(path), folderFlags, 0)
 	}
 	if errors.Is(err, unix.ENOENT) && create {
 		if _, err := g.inspect(path); err != nil {
 			return -1, nil, err
 		}
-		fd, err = g.makeRoot(realPath(path))
+		fd, err = g.makeRoot(paths.Real(path))
 	}
 	if err != nil {
 		return -1, nil, err
@@ -101,10 +101,10 @@ func (g *Grant) makeFolder(parent int, name string) (int, error) {
 }
 
 func (g *Grant) inspect(path string) (*rootInfo, error) {
-	info := &rootInfo{real: realPath(path), seen: time.Now()}
+	info := &rootInfo{real: paths.Real(path), seen: time.Now()}
 	root := foldPath(segmentsOf(info.real))
 	for _, file := range g.ownFiles {
-		own := foldPath(segmentsOf(realPath(file)))
+		own := foldPath(segmentsOf(paths.Real(file)))
 		if hasPrefix(root, own) {
 			return nil, wit.Denied.Errorf("the granted folder is among Rockpool's own files, which no module may reach; %s", g.howToChange())
 		}
@@ -113,30 +113,6 @@ func (g *Grant) inspect(path string) (*rootInfo, error) {
 		}
 	}
 	return info, nil
-}
-
-// realPath resolves the links in as much of an absolute path as exists, in either Unicode spelling.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	parent, name := filepath.Dir(path), filepath.Base(path)
-	if parent == path {
-		return path
-	}
-	parent = realPath(parent)
-	if _, err := os.Lstat(filepath.Join(parent, name)); err != nil && !isASCII(name) {
-		if dir, err := unix.Open(parent, folderFlags, 0); err == nil {
-			names, _ := readFolder(dir)
-			closeFD(dir)
-			name = spelledAmong(names, name)
-		}
-	}
-	respelled := filepath.Join(parent, name)
-	if resolved, err := filepath.EvalSymlinks(respelled); err == nil {
-		return resolved
-	}
-	return respelled
 }
 
 func segmentsOf(absolute string) []string {

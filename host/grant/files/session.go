@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
@@ -22,16 +21,17 @@ type Session struct {
 }
 
 // Close releases the session's locks.
-func (c *Session) Close() {
+func (c *Session) Close() error {
 	for _, fd := range c.held {
 		closeFD(fd)
 	}
 	c.held = nil
+	return nil
 }
 
 // Lock keeps other writers away from a file until Close.
 func (c *Session) Lock(ctx context.Context, g *Grant, place wit.Place) (none wit.None, err error) {
-	if err := g.allow(manifest.Replace, manifest.Append); err != nil {
+	if err := g.allow(VerbReplace, VerbAppend); err != nil {
 		return none, err
 	}
 	if len(c.held) >= maxLocks {

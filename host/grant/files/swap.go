@@ -5,8 +5,6 @@ import (
 	"os"
 
 	"golang.org/x/sys/unix"
-
-	"rockpool/host/module/manifest"
 )
 
 // tempName can be fixed because a writer holds its folder's lock. What a crash
@@ -49,7 +47,7 @@ func (g *Grant) swap(s *spot, options swapOptions, fill func(*os.File) error) (e
 		switch {
 		case s.stat == nil:
 			err = renameNew(s.dir, tempName, s.dir, s.name)
-		case g.kind == manifest.Cache && exchange(s.dir, tempName, s.name) == nil:
+		case g.kind == KindCache && exchange(s.dir, tempName, s.name) == nil:
 			// Ext4 flushes a file that is renamed over another, which a cache does not need.
 			return nil
 		default:
@@ -102,7 +100,7 @@ func (s *spot) unchanged() bool {
 
 // sync skips a cache, whose content can be rebuilt.
 func (g *Grant) sync(fd int) error {
-	if g.kind == manifest.Cache {
+	if g.kind == KindCache {
 		return nil
 	}
 	if err := flush(fd); !errors.Is(err, unix.EINVAL) { // some file systems cannot sync a folder

@@ -8,13 +8,12 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
 // Trash takes a file away, as a version that is never pruned.
 func (c *Session) Trash(ctx context.Context, g *Grant, target wit.Target) (wit.Version, error) {
-	if err := g.allow(manifest.Trash); err != nil {
+	if err := g.allow(VerbTrash); err != nil {
 		return wit.Version{}, err
 	}
 	s, err := c.resolveLocked(ctx, g, target.Path, reach{file: true})
@@ -39,7 +38,7 @@ func (c *Session) Trash(ctx context.Context, g *Grant, target wit.Target) (wit.V
 
 // Versions lists what was saved of a path, newest first.
 func (*Session) Versions(_ context.Context, g *Grant, target wit.Target) ([]wit.Version, error) {
-	if err := g.allow(manifest.List); err != nil {
+	if err := g.allow(VerbList); err != nil {
 		return nil, err
 	}
 	sh, err := g.shelfOf(target.Path)
@@ -62,7 +61,7 @@ func (*Session) Versions(_ context.Context, g *Grant, target wit.Target) ([]wit.
 // Restore puts a version back, and saves what it replaces.
 func (c *Session) Restore(ctx context.Context, g *Grant, request wit.RestoreRequest) (wit.Entry, error) {
 	path := request.Target.Path
-	if err := g.allow(manifest.Replace); err != nil {
+	if err := g.allow(VerbReplace); err != nil {
 		return wit.Entry{}, err
 	}
 	sh, err := g.shelfOf(path)
@@ -77,7 +76,7 @@ func (c *Session) Restore(ctx context.Context, g *Grant, request wit.RestoreRequ
 	if at < 0 {
 		return wit.Entry{}, wit.NotFound.Errorf("%q has no saved version %.40q", path, request.ID)
 	}
-	s, err := c.resolveLocked(ctx, g, path, reach{file: true, parents: g.allow(manifest.Mkdir) == nil})
+	s, err := c.resolveLocked(ctx, g, path, reach{file: true, parents: g.allow(VerbMkdir) == nil})
 	if err != nil {
 		return wit.Entry{}, err
 	}

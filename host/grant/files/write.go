@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
@@ -40,7 +39,7 @@ func (g *Grant) checkRequest(request wit.WriteRequest) (size int64, err error) {
 	if request.Mode != wit.Create && request.Mode != wit.Replace && request.Mode != wit.Append {
 		return 0, wit.Invalid.Errorf("unknown write mode")
 	}
-	if err := g.allow(manifest.Verb(request.Mode)); err != nil {
+	if err := g.allow(Verb(request.Mode)); err != nil {
 		return 0, err
 	}
 	for _, piece := range request.Pieces {
@@ -79,7 +78,7 @@ func (g *Grant) write(s *spot, request wit.WriteRequest, size int64) error {
 		// may be huge, and their readers expect a torn end.
 		onePage := len(pieces) == 1 && s.stat.Size/smallestPage == (size-1)/smallestPage
 		// A note's other name may be outside the root, or a saved version that a crash left linked.
-		if g.kind == manifest.File || g.kind == manifest.Cache || onePage && s.stat.Nlink == 1 {
+		if g.kind == KindFile || g.kind == KindCache || onePage && s.stat.Nlink == 1 {
 			return g.appendInPlace(s, pieces)
 		}
 		pieces = append([]wit.Piece{{Length: s.stat.Size}}, pieces...)
@@ -100,7 +99,7 @@ func (g *Grant) write(s *spot, request wit.WriteRequest, size int64) error {
 // checkWrite refuses to leave a file of this size at the spot.
 func (g *Grant) checkWrite(s *spot, size int64) error {
 	if s.stat == nil {
-		if err := g.allow(manifest.Create); err != nil {
+		if err := g.allow(VerbCreate); err != nil {
 			return err
 		}
 		if err := checkNewName(s.name); err != nil {
@@ -109,7 +108,7 @@ func (g *Grant) checkWrite(s *spot, size int64) error {
 	} else if s.stat.Mode&0o222 == 0 {
 		return wit.Failed.Errorf("%q is read-only; make it writable first", s.path())
 	}
-	if g.kind == manifest.Cache {
+	if g.kind == KindCache {
 		return g.checkQuota(s, size)
 	}
 	return g.checkSize(size)

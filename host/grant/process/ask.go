@@ -62,14 +62,7 @@ func (g *Grant) checkArguments(request wit.AskRequest) (map[string]any, error) {
 	if json.Unmarshal(request.Arguments, &arguments) != nil || arguments == nil {
 		return nil, wit.Invalid.Errorf("the arguments for %s must be one JSON object", g.name())
 	}
-	if g.schemas[request.Tool] == nil {
-		schema, err := g.rules.Server.Tool(request.Tool).Schema()
-		if err != nil {
-			return nil, wit.Invalid.Errorf("%v", err)
-		}
-		g.schemas[request.Tool] = schema
-	}
-	if err := g.schemas[request.Tool].Validate(arguments); err != nil {
+	if err := g.rules.Server.schemas[request.Tool].Validate(arguments); err != nil {
 		return nil, wit.Denied.Errorf("the grant does not allow these arguments for the tool %s of %s: %s", request.Tool, g.name(), manifest.Violation(err))
 	}
 	return arguments, nil
@@ -118,8 +111,9 @@ func (g *Grant) endServer() {
 }
 
 // Close ends the warm server, if there is one.
-func (g *Grant) Close() {
+func (g *Grant) Close() error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.endServer()
+	return nil
 }

@@ -10,104 +10,98 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
-	"rockpool/host/module/catalog"
+	"rockpool/host/grant/kind"
+	"rockpool/host/internal/paths"
 	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
 // Grant is a manifest's process grant, bound to its owner's settings. It is safe for concurrent use.
 type Grant struct {
-	rules  manifest.Grant
-	module *catalog.Module
-	home   string
-	// keeper is the host's own executable.
-	keeper    string
+	rules Rules
+	setup kind.Setup
+	// withheld keeps a module that is only being tried from running the program.
+	withheld  bool
 	idleAfter time.Duration
 
-	mu      sync.Mutex
-	server  *server
-	idle    *time.Timer
-	schemas map[string]*jsonschema.Resolved
+	mu     sync.Mutex
+	server *server
+	idle   *time.Timer
 }
 
-// New starts nothing yet.
-func New(c *catalog.Catalog, module *catalog.Module, rules manifest.Grant) *Grant {
-	return &Grant{
-		rules: rules, module: module, home: c.Config.Home, keeper: c.Executable,
-		idleAfter: 5 * time.Minute, schemas: map[string]*jsonschema.Resolved{},
-	}
+func newGrant(rules Rules, setup kind.Setup) *Grant {
+	return &Grant{rules: rules, setup: setup, idleAfter: 5 * time.Minute}
 }
 
-// Program is the program as its setting names it.
-func (g *Grant) Program() string { return g.rules.Program.Get(g.module.Settings) }
+// Functions are the contract's process functions.
+var Functions = []kind.Function{
+	offer(wit.Run, (*Grant).Run, func(r wit.RunRequest) (wit.Job, string) { return r.Job, r.Subcommand }),
+	offer(wit.Ask, (*Grant).Ask, func(r wit.AskRequest) (wit.Job, string) { return r.Job, r.Tool }),
+}
+
+// offer reports the program and its subcommand or tool, never a value: those hold what users search for.
+func offer[Request, Reply any](
+	name wit.Func[Request, Reply],
+	run func(*Grant, context.Context, Request) (Reply, error), subjectOf func(Request) (wit.Job, string),
+) kind.Function {
+	return kind.Offer(name, func(ctx context.Context, call *kind.Call, request Request) (reply Reply, use kind.Use, err error) {
+		job, action := subjectOf(request)
+		use.Grant = job.Grant
+		grant, err := kind.Lookup[*Grant](call, job.Grant)
+		if err != nil {
+			return reply, use, err
+		}
+		use.Path = grant.program() + " " + action
+		if reply, err = run(grant, ctx, request); !wit.Denied.Is(err) {
+			use.Effect = kind.RanProgram
+		}
+		return reply, use, err
+	})
+}
+
+// program is the program as its setting names it.
+func (g *Grant) program() string { return g.rules.Program.Get(g.setup.Settings) }
 
 // name is the program's name for a message, which must hold no host path.
-func (g *Grant) name() string { return filepath.Base(g.Program()) }
+func (g *Grant) name() string { return filepath.Base(g.program()) }
 
-func (g *Grant) setting(value manifest.Value[string]) string {
-	return g.module.Name() + "." + value.Setting
-}
-
-func (g *Grant) maxOutput() int { return int(cmp.Or(g.rules.MaxMiB, manifest.DefaultMaxMiB)) << 20 }
+func (g *Grant) maxOutput() int { return int(cmp.Or(g.rules.MaxMiB, defaultMaxMiB)) << 20 }
 
 func (g *Grant) tooLarge() error {
 	return wit.TooLarge.Errorf("%s printed more than the limit of %d MiB; ask for less", g.name(), g.maxOutput()>>20)
 }
 
-func (g *Grant) expandHome(path string) string {
-	if first, rest, _ := strings.Cut(path, "/"); first == "~" {
-		return filepath.Join(g.home, rest)
-	}
-	return path
-}
-
 // workDir resolves a job's folder, links included, and keeps it inside the granted one.
 func (g *Grant) workDir(asked string) (string, error) {
 	const maxPath = 4096
-	setting := g.setting(g.rules.Path)
+	setting := g.setup.Key(g.rules.Path.Setting)
 	if len(asked) > maxPath {
 		return "", wit.TooLarge.Errorf("the working folder (cwd) of this call is over the limit of %d bytes", maxPath)
 	}
-	root, err := realFolder(g.rules.Path.Get(g.module.Settings))
-	if err != nil {
+	root := paths.Real(g.rules.Path.Get(g.setup.Settings))
+	if !filepath.IsAbs(root) || !isFolder(root) {
 		return "", wit.NotFound.Errorf("the working folder in the setting %s does not exist; create it or change the setting", setting)
 	}
-	dir := g.expandHome(asked)
+	dir := g.setup.Config.ExpandStart(asked)
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(root, dir)
 	}
-	// The nearest folder that exists decides, so that a module learns nothing of what lies outside.
-	nearest := dir
-	resolved, err := realFolder(nearest)
-	for err != nil && nearest != "/" {
-		nearest = filepath.Dir(nearest)
-		resolved, err = realFolder(nearest)
-	}
-	switch {
-	case !within(root, resolved):
+	// Where it leads is judged first, so that a module learns nothing of what exists outside.
+	switch dir = paths.Real(dir); {
+	case !paths.Within(root, dir):
 		return "", wit.Denied.Errorf("the working folder (cwd) of this call is outside the one in the setting %s; give a folder at or under that", setting)
-	case nearest != dir:
+	case !isFolder(dir):
 		return "", wit.NotFound.Errorf("the working folder (cwd) of this call does not exist; give a folder at or under the setting %s", setting)
 	}
-	return resolved, nil
+	return dir, nil
 }
 
-func realFolder(path string) (string, error) {
-	if !filepath.IsAbs(path) {
-		return "", os.ErrNotExist
-	}
-	return filepath.EvalSymlinks(path + "/.") // which fails for a file
-}
-
-func within(root, path string) bool {
-	relative, err := filepath.Rel(root, path)
-	return err == nil && filepath.IsLocal(relative)
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // environment is all that the program sees of the host's, plus the fixed values.

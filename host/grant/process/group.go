@@ -36,9 +36,9 @@ func (g *Grant) start(dir string, args []string) (*group, error) {
 	if err != nil {
 		return nil, err
 	}
-	running, err := startGroup(g.keeper, cmd)
+	running, err := startGroup(g.setup.Executable, cmd)
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		return nil, wit.Invalid.Errorf("%s could not be started (%v); check the setting %s", g.name(), errno, g.setting(g.rules.Program))
+		return nil, wit.Invalid.Errorf("%s could not be started (%v); check the setting %s", g.name(), errno, g.setup.Key(g.rules.Program.Setting))
 	}
 	return running, err
 }

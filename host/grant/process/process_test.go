@@ -2,6 +2,8 @@ package process
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,8 +18,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rockpool/build/test/kit/pgroup"
+	"rockpool/host/grant/kind"
 	"rockpool/host/internal/config"
-	"rockpool/host/module/catalog"
 	"rockpool/host/module/manifest"
 	"rockpool/host/sandbox/keeper"
 	"rockpool/wit"
@@ -55,7 +57,7 @@ while read -r line; do
 done`
 
 // newGrant grants a shell script, in a scratch folder that it also returns.
-func newGrant(t testing.TB, script string) (*Grant, string) {
+func scriptGrant(t testing.TB, script string) (*Grant, string) {
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, err)
 	program := filepath.Join(dir, "tool")
@@ -67,9 +69,10 @@ func newGrant(t testing.TB, script string) (*Grant, string) {
 	require.NoError(t, err)
 	self, err := os.Executable()
 	require.NoError(t, err)
-	module := &catalog.Module{Manifest: m, Settings: manifest.Settings{"tool": program, "dir": dir}}
-	g := New(&catalog.Catalog{Config: &config.Config{Home: dir}, Executable: self}, module, m.Grants["g"])
-	t.Cleanup(g.Close)
+	var rules Rules
+	require.NoError(t, errors.Join(json.Unmarshal(m.Grants["g"], &rules), rules.Check(m)))
+	g := newGrant(rules, kind.Setup{Manifest: m, Settings: manifest.Settings{"tool": program, "dir": dir}, Config: &config.Config{Home: dir}, Executable: self})
+	t.Cleanup(func() { _ = g.Close() })
 	return g, dir
 }
 
@@ -90,8 +93,8 @@ func show(operand string, flags ...wit.Flag) wit.RunRequest {
 }
 
 func TestTheHostBuildsTheCommandLine(t *testing.T) {
-	g, _ := newGrant(t, `printf '<%s>' "$@"; echo oops >&2; exit 3`)
-	g.module.Settings["profile"] = "my own"
+	g, _ := scriptGrant(t, `printf '<%s>' "$@"; echo oops >&2; exit 3`)
+	g.setup.Settings["profile"] = "my own"
 	output, err := g.Run(t.Context(), show("a b; $(c)", wit.Flag{Name: "-n", Value: "5"}, wit.Flag{Name: "-q"}, wit.Flag{Name: "--name", Value: "--x"}))
 	require.NoError(t, err)
 	assert.Equal(t, wit.Output{Stdout: "<--profile><my own><show><all><--json><-n><5><-q><--name=--x><a b; $(c)>", Stderr: "oops\n", ExitCode: 3}, output)
@@ -112,7 +115,7 @@ func TestTheHostBuildsTheCommandLine(t *testing.T) {
 func TestEnvironmentAndFolder(t *testing.T) {
 	t.Setenv("PASSED", "yes")
 	t.Setenv("KEPT_BACK", "no")
-	g, dir := newGrant(t, `echo "$PASSED,$FIXED,$KEPT_BACK,$(pwd -P)"`)
+	g, dir := scriptGrant(t, `echo "$PASSED,$FIXED,$KEPT_BACK,$(pwd -P)"`)
 	require.NoError(t, os.Mkdir(filepath.Join(dir, "sub"), 0o700))
 	require.NoError(t, os.Symlink(t.TempDir(), filepath.Join(dir, "out")))
 	in := func(asked string) (wit.Output, error) {
@@ -135,24 +138,25 @@ func TestEnvironmentAndFolder(t *testing.T) {
 
 func TestWhyAProgramCannotStart(t *testing.T) {
 	for script, phrase := range map[string]string{"#!/no/python3": `interpreter "python3"`, "#!/usr/bin/env no-node": `interpreter "no-node"`} {
-		g, _ := newGrant(t, script)
+		g, _ := scriptGrant(t, script)
 		_, err := g.Run(t.Context(), wit.RunRequest{})
 		requireFault(t, err, wit.NotFound, phrase)
 	}
 
-	g, dir := newGrant(t, "#!/usr/bin/env beside-it\necho ran")
+	g, dir := scriptGrant(t, "#!/usr/bin/env beside-it\necho ran")
 	require.NoError(t, os.Symlink("/bin/sh", filepath.Join(dir, "beside-it")))
 	output, err := g.Run(t.Context(), wit.RunRequest{})
 	require.NoError(t, err)
 	assert.Equal(t, "ran\n", output.Stdout)
 
-	g.module.Trial = true
-	_, err = g.Run(t.Context(), wit.RunRequest{})
+	tried, _ := g.rules.OpenTrial(g.setup)
+	_, err = tried.(*Grant).Run(t.Context(), wit.RunRequest{})
 	requireFault(t, err, wit.Denied, "set m.tool")
 
-	g.module.Configured = map[string]bool{"tool": true}
-	require.NoError(t, os.Chmod(g.Program(), 0o600))
-	_, err = g.Run(t.Context(), wit.RunRequest{})
+	g.setup.Configured = map[string]bool{"tool": true}
+	tried, _ = g.rules.OpenTrial(g.setup)
+	require.NoError(t, os.Chmod(g.program(), 0o600))
+	_, err = tried.(*Grant).Run(t.Context(), wit.RunRequest{})
 	requireFault(t, err, wit.NotFound, "not executable")
 }
 
@@ -169,7 +173,7 @@ func TestNothingOutlivesARun(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			// The script waits until the test has seen its group.
-			g, dir := newGrant(t, `trap '' TERM; sleep 120 & echo $$ > pid.new; mv pid.new pid; until test -e go; do sleep 0.01; done; `+c.then)
+			g, dir := scriptGrant(t, `trap '' TERM; sleep 120 & echo $$ > pid.new; mv pid.new pid; until test -e go; do sleep 0.01; done; `+c.then)
 			done := make(chan error)
 			go func() {
 				_, err := g.Run(t.Context(), c.request)
@@ -198,7 +202,7 @@ func groupOf(t *testing.T, pid string) int {
 }
 
 func TestTheWarmServer(t *testing.T) {
-	g, dir := newGrant(t, echoServer)
+	g, dir := scriptGrant(t, echoServer)
 	ask := func(ctx context.Context, arguments, epoch string) (wit.Answer, error) {
 		return g.Ask(ctx, wit.AskRequest{Tool: "echo", Arguments: []byte(arguments), Epoch: epoch})
 	}
@@ -233,7 +237,7 @@ func TestTheWarmServer(t *testing.T) {
 			_, err := ask(ctx, `{"text": "hang"}`, "")
 			requireFault(t, err, wit.Failed, "cancelled")
 		},
-		g.Close,
+		func() { _ = g.Close() },
 		func() { g.idleAfter = time.Millisecond; _, _ = ask(t.Context(), "{}", "") },
 	} {
 		before := group("first")
@@ -243,8 +247,8 @@ func TestTheWarmServer(t *testing.T) {
 }
 
 func TestDescribe(t *testing.T) {
-	g, dir := newGrant(t, "")
-	g.module.Settings["profile"] = "work\x1b"
+	g, dir := scriptGrant(t, "")
+	g.setup.Settings["profile"] = "work\x1b"
 	assert.Equal(t, []string{
 		"Run the program " + dir + "/tool with all your rights, outside the sandbox, only in these ways:",
 		`tool --profile "work\x1b"`,
@@ -255,29 +259,29 @@ func TestDescribe(t *testing.T) {
 		"working in " + dir + " or a folder under it, with at most 1 MiB of output",
 		"seeing your environment variables PATH, PASSED",
 		"and the fixed variables FIXED=1",
-	}, g.Describe())
-	g.module.Settings["tool"] = "tool in a sandbox. It will not run"
-	assert.Contains(t, g.Describe()[0], `the program "tool in a sandbox. It will not run" (not found now) with all`)
+	}, g.describe())
+	g.setup.Settings["tool"] = "tool in a sandbox. It will not run"
+	assert.Contains(t, g.describe()[0], `the program "tool in a sandbox. It will not run" (not found now) with all`)
 }
 
 func TestFaultyGrantsAreRefused(t *testing.T) {
 	for _, c := range [][3]string{
 		{`"program": "$tool"`, `"program": "/bin/sh"`, "program must be"},
 		{`"path": "$dir"`, `"path": "$tool"`, "working folder"},
-		{`"maxMiB": 1`, `"verbs": ["read"]`, "none of the fields"},
-		{`"kind": "process"`, `"kind": "cache"`, "process grant"},
 		{`"-q": ""`, `"q": ""`, "start with a dash"},
 		{`"-q": ""`, `"-q": "a)|(b"`, "regexp"},
 		{`"FIXED"`, `"A=B"`, "variable"},
 	} {
-		_, err := manifest.Parse([]byte(strings.Replace(testManifest, c[0], c[1], 1)))
-		assert.ErrorContains(t, err, c[2])
+		m, err := manifest.Parse([]byte(strings.Replace(testManifest, c[0], c[1], 1)))
+		require.NoError(t, err)
+		var rules Rules
+		assert.ErrorContains(t, errors.Join(json.Unmarshal(m.Grants["g"], &rules), rules.Check(m)), c[2])
 	}
 }
 
 // No value becomes a flag of its own, or more than one argument.
 func FuzzArguments(f *testing.F) {
-	g, _ := newGrant(f, "")
+	g, _ := scriptGrant(f, "")
 	f.Add("--name", "--x", "a b")
 	f.Add("-n", "5", "-a")
 	f.Fuzz(func(t *testing.T, flag, value, operand string) {

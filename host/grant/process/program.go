@@ -15,7 +15,7 @@ import (
 
 // command prepares the program with the fixed prefix and these arguments.
 func (g *Grant) command(dir string, args []string) (*exec.Cmd, error) {
-	path, err := g.Locate()
+	path, err := g.locate()
 	if err != nil {
 		return nil, err
 	}
@@ -35,17 +35,17 @@ func (g *Grant) command(dir string, args []string) (*exec.Cmd, error) {
 func (g *Grant) prefix() []string {
 	var args []string
 	for _, flag := range g.rules.Prefix {
-		if value := flag.Value.Get(g.module.Settings); value != "" {
+		if value := flag.Value.Get(g.setup.Settings); value != "" {
 			args = append(args, flag.Flag, value)
 		}
 	}
 	return args
 }
 
-// Locate returns the path of the program, or a fault that says why it cannot be run.
-func (g *Grant) Locate() (string, error) {
-	setting, program := g.setting(g.rules.Program), g.expandHome(g.Program())
-	if g.module.Trial && !g.module.Configured[g.rules.Program.Setting] {
+// locate returns the path of the program, or a fault that says why it cannot be run.
+func (g *Grant) locate() (string, error) {
+	setting, program := g.setup.Key(g.rules.Program.Setting), g.setup.Config.ExpandStart(g.program())
+	if g.withheld {
 		return "", wit.Denied.Errorf("a module that is not installed runs a program only if a --config file names it; set %s", setting)
 	}
 	if strings.Contains(program, "/") && !filepath.IsAbs(program) {

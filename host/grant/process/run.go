@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
@@ -120,7 +119,7 @@ func size(request wit.RunRequest) int {
 	return total
 }
 
-func allows(rules manifest.Subcommand, pattern manifest.Pattern, value string) bool {
+func allows(rules Subcommand, pattern Pattern, value string) bool {
 	return utf8.ValidString(value) && !strings.Contains(value, "\x00") &&
 		pattern.Matches(value) && (rules.Refuse == nil || !rules.Refuse.Matches(value))
 }

@@ -31,15 +31,20 @@ func CheckPath(path string) error {
 	return nil
 }
 
-// Expand makes a path absolute. It may start with "~" or "{openclaw}", which is
-// OpenClaw's state directory. A relative path starts at the working directory.
-func (c *Config) Expand(path string) string {
+// ExpandStart replaces a leading "~", or "{openclaw}", which is OpenClaw's state directory.
+func (c *Config) ExpandStart(path string) string {
 	switch first, rest := cutStart(path); {
 	case slices.Contains(homeSpellings, first):
-		path = filepath.Join(c.Home, rest)
+		return filepath.Join(c.Home, rest)
 	case first == openClawStart:
-		path = filepath.Join(c.OpenClawDir, rest)
+		return filepath.Join(c.OpenClawDir, rest)
 	}
+	return path
+}
+
+// Expand is ExpandStart, and makes the path absolute. A relative one starts at the working directory.
+func (c *Config) Expand(path string) string {
+	path = c.ExpandStart(path)
 	if absolute, err := filepath.Abs(path); err == nil {
 		return absolute
 	}

@@ -12,7 +12,10 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"rockpool/host/grant"
+	"rockpool/host/internal/atomicfile"
 	"rockpool/host/internal/config"
+	"rockpool/host/module/catalog"
 	"rockpool/host/module/manifest"
 	"rockpool/host/module/wasmfile"
 )
@@ -28,7 +31,7 @@ func Build(ctx context.Context, dir, output string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := wasmfile.CheckLinkage(wasm); err != nil {
+	if err := wasmfile.CheckLinkage(wasm, grant.FunctionNames()); err != nil {
 		return "", err
 	}
 	if wasm, err = wasmfile.MergeData(wasm); err != nil {
@@ -37,12 +40,10 @@ func Build(ctx context.Context, dir, output string) (string, error) {
 	if output == "" {
 		output = filepath.Join(dir, m.Name+".wasm")
 	}
-	// A host may be reading the old file.
-	draft := output + ".draft"
-	if err := errors.Join(os.MkdirAll(filepath.Dir(output), 0o777), os.WriteFile(draft, wasmfile.Stamp(wasm, text), 0o666)); err != nil {
+	if err := os.MkdirAll(filepath.Dir(output), 0o777); err != nil {
 		return "", err
 	}
-	return output, os.Rename(draft, output)
+	return output, atomicfile.Write(output, wasmfile.Stamp(wasm, text), 0o666) // a host may be reading the old file
 }
 
 // ReadManifest reads and checks a folder's module.json, and returns it in compact form too.
@@ -53,16 +54,16 @@ func ReadManifest(dir string) (*manifest.Manifest, []byte, error) {
 	} else if err != nil {
 		return nil, nil, err
 	}
-	m, err := manifest.Parse(text)
+	m, err := catalog.New("", text)
 	if err == nil {
-		err = m.CheckSchemas()
+		err = m.Manifest.CheckSchemas()
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("module.json: %w", err)
 	}
 	var compact bytes.Buffer
 	err = json.Compact(&compact, text)
-	return m, compact.Bytes(), err
+	return m.Manifest, compact.Bytes(), err
 }
 
 func compile(ctx context.Context, dir string) ([]byte, error) {

@@ -2,15 +2,20 @@
 package catalog
 
 import (
+	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"rockpool/host/grant"
+	"rockpool/host/grant/kind"
 	"rockpool/host/internal/config"
 	"rockpool/host/module/manifest"
+	"rockpool/host/sandbox/supervisor"
 )
 
 // Config is what a catalog is loaded with. The name lets code outside host make one.
@@ -66,6 +71,23 @@ func (c *Catalog) StandardDir() string { return filepath.Join(filepath.Dir(c.Exe
 // OwnFiles are the places that no grant may reach.
 func (c *Catalog) OwnFiles() []string {
 	return append(c.Config.OwnFiles(), c.Executable, c.StandardDir())
+}
+
+// Setup is what the kind of a module's grant needs to know.
+func (c *Catalog) Setup(m *Module, grant string) kind.Setup {
+	return kind.Setup{
+		Manifest: m.Manifest, Settings: m.Settings, Configured: m.Configured,
+		Config: c.Config, Executable: c.Executable, OwnFiles: c.OwnFiles(), Grant: grant,
+	}
+}
+
+// WorkerSpec is how a configured module's workers are started. What they print goes to log.
+func (c *Catalog) WorkerSpec(m *Module, log io.Writer) supervisor.Spec {
+	settings, _ := json.Marshal(m.Settings) // it came from JSON
+	return supervisor.Spec{
+		Executable: c.Executable, Code: m.Code, CompiledDir: c.Config.CompiledDir(m.Name()), Settings: settings, Functions: grant.FunctionNames(),
+		MemoryBytes: m.Manifest.Limits.Memory(), Timeout: m.Manifest.Limits.Timeout(m.Settings), Log: log,
+	}
 }
 
 // Module returns the module of that name, or nil.

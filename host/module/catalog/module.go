@@ -6,10 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
+	"maps"
 	"os"
 	"slices"
 	"sync"
 
+	"rockpool/host/grant"
+	"rockpool/host/grant/kind"
 	"rockpool/host/module/manifest"
 	"rockpool/host/module/wasmfile"
 )
@@ -17,6 +21,8 @@ import (
 // Module is a .wasm file, its manifest and its owner's settings.
 type Module struct {
 	Manifest *manifest.Manifest
+	// Grants are the manifest's, each read by its kind.
+	Grants   map[string]kind.Rules
 	Path     string
 	Enabled  bool
 	Settings manifest.Settings
@@ -57,7 +63,11 @@ func New(path string, rawManifest []byte) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Module{Manifest: parsed, Path: path, rawManifest: rawManifest}, nil
+	grants, err := grant.Parse(parsed)
+	if err != nil {
+		return nil, err
+	}
+	return &Module{Manifest: parsed, Grants: grants, Path: path, rawManifest: rawManifest}, nil
 }
 
 // Name is the module's name, which is also its section of the config.
@@ -99,6 +109,17 @@ func (m *Module) Digest() string {
 		_, digest, _ = m.Code()
 	}
 	return digest
+}
+
+// GrantsInForce are the grants that the settings switch on, in the order of their names.
+func (m *Module) GrantsInForce() iter.Seq2[string, kind.Rules] {
+	return func(yield func(string, kind.Rules) bool) {
+		for _, name := range slices.Sorted(maps.Keys(m.Grants)) {
+			if rules := m.Grants[name]; manifest.Holds(rules.Condition(), m.Settings) && !yield(name, rules) {
+				return
+			}
+		}
+	}
 }
 
 // Tools are those that the settings switch on, for any agent.

@@ -23,8 +23,8 @@ func (m *Module) Configure(cfg *config.Config) error {
 			return fmt.Errorf("config: %w", err)
 		}
 	}
-	for name, schema := range m.Manifest.Settings {
-		if path, _ := m.Settings[name].(string); path != "" && schema.Format == manifest.PathFormat {
+	for name, value := range m.Settings {
+		if path, _ := value.(string); path != "" && m.Manifest.IsPath(name) {
 			m.Settings[name] = cfg.Expand(path)
 		}
 	}

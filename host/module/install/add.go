@@ -1,7 +1,7 @@
 // Package install gets modules from their authors to their owners: signing and pushing, then
 // fetching, checking, consent and pinning.
 //
-// Its errors can quote a module or a server, so they go through Plain on the way to a terminal.
+// Its errors can quote a module or a server, so they are escaped on the way to a terminal.
 package install
 
 import (
@@ -15,6 +15,7 @@ import (
 
 	"aead.dev/minisign"
 
+	"rockpool/host/grant/kind"
 	"rockpool/host/internal/config"
 	"rockpool/host/module/catalog"
 	"rockpool/host/module/wasmfile"
@@ -108,7 +109,7 @@ func (p *Plan) compare() string {
 	if p.old == nil && p.oldPin == nil {
 		return p.renamed()
 	}
-	var before []right
+	var before []kind.Right
 	if p.old != nil {
 		before = read(p.installed, p.old).rights()
 	}

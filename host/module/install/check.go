@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"rockpool/host/grant"
 	"rockpool/host/module/catalog"
-	"rockpool/host/module/manifest"
 	"rockpool/host/module/wasmfile"
 )
 
@@ -32,7 +32,7 @@ func Check(wasm []byte) (*catalog.Module, error) {
 	if len(m.Names()) > maxEntryPoints || len(m.Manifest.Grants) > maxGrants {
 		return nil, fmt.Errorf("the module asks for too much to review: over %d tools and commands, or %d grants", maxEntryPoints, maxGrants)
 	}
-	return m, errors.Join(wasmfile.CheckLinkage(wasm), m.Manifest.CheckSchemas(), checkDefaultPaths(m))
+	return m, errors.Join(wasmfile.CheckLinkage(wasm, grant.FunctionNames()), m.Manifest.CheckSchemas(), checkDefaultPaths(m))
 }
 
 func rawManifest(wasm []byte) ([]byte, error) {
@@ -46,7 +46,7 @@ func checkDefaultPaths(m *catalog.Module) error {
 		first, rest, _ := strings.Cut(path, "/")
 		underKnown := (first == "~" || first == "{openclaw}") && filepath.IsLocal("./"+rest)
 		absolute := first == "" && !strings.HasPrefix(filepath.Clean(path), "/proc/")
-		if !underKnown && !absolute && m.Manifest.Settings[name].Format == manifest.PathFormat {
+		if !underKnown && !absolute && m.Manifest.IsPath(name) {
 			return fmt.Errorf("the default of the setting %s must be a fixed place, starting with /, ~/ or {openclaw}/", name)
 		}
 	}

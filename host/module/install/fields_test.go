@@ -6,10 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"rockpool/host/grant/kind"
+	"rockpool/host/module/catalog"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"rockpool/host/module/manifest"
 )
 
 // notRights are the manifest's fields that the comparison of rights leaves out, and why it may.
@@ -50,23 +51,25 @@ type place struct{ part, field string }
 
 // fieldsOf gives each field's value as JSON. An absent part stands as an empty one, so that no field is missed.
 func fieldsOf(t *testing.T, text string) map[place]string {
-	m, err := manifest.Parse([]byte(text))
+	m, err := catalog.New("", []byte(text))
 	require.NoError(t, err)
 	fields := map[place]string{}
 	var walk func(part string, value reflect.Value)
 	walk = func(part string, value reflect.Value) {
-		switch kind := value.Kind(); {
-		case kind == reflect.Struct:
+		switch k := value.Kind(); {
+		case k == reflect.Struct:
 			for field, inner := range value.Fields() {
-				if holdsParts(field.Type) {
+				if !field.IsExported() || field.Name == "Grants" {
+					continue
+				} else if holdsParts(field.Type) {
 					walk(part+"."+field.Name, inner)
 				} else {
-					fields[place{part, value.Type().Name() + "." + field.Name}] = asJSON(inner.Interface())
+					fields[place{part, value.Type().Name() + "." + field.Name}] = kind.JSON(inner.Interface())
 				}
 			}
 		case value.IsNil():
 			walk(part, reflect.Zero(value.Type().Elem()))
-		case kind == reflect.Pointer:
+		case k == reflect.Pointer || k == reflect.Interface:
 			walk(part, value.Elem())
 		default:
 			for key, inner := range value.Seq2() {
@@ -74,7 +77,8 @@ func fieldsOf(t *testing.T, text string) map[place]string {
 			}
 		}
 	}
-	walk("", reflect.ValueOf(m))
+	walk("", reflect.ValueOf(m.Manifest))
+	walk("grants", reflect.ValueOf(m.Grants))
 	return fields
 }
 

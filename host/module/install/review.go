@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/semver"
+
+	"rockpool/host/grant/kind"
 	"rockpool/host/module/catalog"
 )
 
@@ -23,28 +26,28 @@ func Describe(installed *catalog.Catalog, m *catalog.Module, digest string) stri
 	}
 	offered := rights.entryPoints()
 	for i, r := range offered {
-		offered[i].details = append([]string{quote(descriptions[i])}, r.details...)
+		offered[i].Details = append([]string{quote(descriptions[i])}, r.Details...)
 	}
 	text.WriteString("\nIt offers:\n" + list(offered))
 	text.WriteString("\nIt may:\n" + list(rights.asked()) + "  nothing else: it has no other files or programs, and no network of its own\n")
 	return text.String()
 }
 
-func list(rights []right) string {
+func list(rights []kind.Right) string {
 	var text strings.Builder
 	for _, r := range rights {
-		if !r.ordinary {
-			text.WriteString(r.lines("  ", right{}))
+		if !r.Ordinary {
+			text.WriteString(lines(r, "  ", kind.Right{}))
 		}
 	}
 	return text.String()
 }
 
 // lines shows a right, less the details that it shares with another.
-func (r right) lines(mark string, other right) string {
-	text := wrap(mark, r.text)
-	for _, detail := range r.details {
-		if !slices.Contains(other.details, detail) {
+func lines(r kind.Right, mark string, other kind.Right) string {
+	text := wrap(mark, r.Text)
+	for _, detail := range r.Details {
+		if !slices.Contains(other.Details, detail) {
 			text += wrap(mark+"    ", detail)
 		}
 	}
@@ -52,35 +55,39 @@ func (r right) lines(mark string, other right) string {
 }
 
 // widening shows each right that an upgrade gains, beside the one that it grew from, if any.
-func widening(before, after []right) string {
+func widening(before, after []kind.Right) string {
 	var text strings.Builder
 	for _, r := range after {
-		if slices.ContainsFunc(before, r.within) {
+		if slices.ContainsFunc(before, r.Within) {
 			continue
 		}
-		at := slices.IndexFunc(before, func(old right) bool { return old.name == r.name })
+		at := slices.IndexFunc(before, func(old kind.Right) bool { return old.Name == r.Name })
 		if at < 0 {
-			text.WriteString(r.lines("+ ", right{}))
+			text.WriteString(lines(r, "+ ", kind.Right{}))
 			continue
 		}
 		old := before[at]
-		old.details, r.details = slices.Concat(old.details, old.smallPrint), slices.Concat(r.details, r.smallPrint)
-		gone, gained := old.lines("- ", r), r.lines("+ ", old)
-		if old.text == r.text {
-			text.WriteString(wrap("  ", r.text))
-			gone, gained = strings.TrimPrefix(gone, wrap("- ", r.text)), strings.TrimPrefix(gained, wrap("+ ", r.text))
+		old.Details, r.Details = slices.Concat(old.Details, old.SmallPrint), slices.Concat(r.Details, r.SmallPrint)
+		gone, gained := lines(old, "- ", r), lines(r, "+ ", old)
+		if old.Text == r.Text {
+			text.WriteString(wrap("  ", r.Text))
+			gone, gained = strings.TrimPrefix(gone, wrap("- ", r.Text)), strings.TrimPrefix(gained, wrap("+ ", r.Text))
 		}
 		text.WriteString(gone + gained)
 	}
 	return text.String()
 }
 
-// isOlder compares the numbers that two versions start with.
+// isOlder compares versions as semantic versions, where 1.0.0-rc1 comes before 1.0.0.
+// Of any other form it compares the three numbers that they start with.
 func isOlder(version, than string) bool {
-	numbers := func(version string) []int {
-		n := make([]int, 3)
-		_, _ = fmt.Sscanf(version, "%d.%d.%d", &n[0], &n[1], &n[2]) // missing ones are zero
-		return n
+	semantic := func(version string) string {
+		if semver.IsValid("v" + version) {
+			return "v" + version
+		}
+		var major, minor, patch int
+		_, _ = fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch) // missing ones are zero
+		return fmt.Sprintf("v%d.%d.%d", major, minor, patch)
 	}
-	return slices.Compare(numbers(version), numbers(than)) < 0
+	return semver.Compare(semantic(version), semantic(than)) < 0
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"rockpool/host/grant/kind"
 	"rockpool/host/internal/config"
 	"rockpool/host/internal/terminal"
 	"rockpool/host/module/catalog"
@@ -45,7 +46,7 @@ const agreed = `{"name":"m","version":"1","contract":"1.0.0","description":"d",
 	{"name":"t","description":"d","inputSchema":{"type":"object"},"agents":"$agents","optional":true,"destructive":true}],
 "commands":[{"name":"save","description":"d","open":"$open"},{"name":"show","description":"d"}]}`
 
-func rightsOf(t testing.TB, text, settings string) ([]right, error) {
+func rightsOf(t testing.TB, text, settings string) ([]kind.Right, error) {
 	cfg := &config.Config{Home: "/nowhere/home", OpenClawDir: "/nowhere/openclaw"}
 	require.NoError(t, cfg.Parse([]byte(settings)))
 	m, err := catalog.New("", []byte(text))

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"rockpool/host/internal/atomicfile"
 	"rockpool/host/module/catalog"
 	"rockpool/host/module/manifest"
 )
@@ -42,10 +43,10 @@ func (p *Plan) Apply(ctx context.Context) error {
 			return err
 		}
 		kept := []string{store.WasmFile(name, p.Pin.SHA256)}
-		if err := replace(kept[0], p.wasm); err != nil {
+		if err := atomicfile.Write(kept[0], p.wasm, 0o600); err != nil {
 			return err
 		}
-		if err := replace(store.PinFile(name), pin.Bytes()); err != nil {
+		if err := atomicfile.Write(store.PinFile(name), pin.Bytes(), 0o600); err != nil {
 			return err
 		}
 		if p.oldPin != nil { // a call that is just starting may have read the old pin
@@ -70,7 +71,7 @@ func Remove(ctx context.Context, installed *catalog.Catalog, name string) error 
 		return fmt.Errorf("no module named %s has been added; `rockpool module list` shows those that have", name)
 	}
 	return change(ctx, store, func() error {
-		if err := errors.Join(os.Rename(store.PinFile(name), store.RemovedFile(name)), syncDir(store.Dir)); err != nil {
+		if err := atomicfile.Rename(store.PinFile(name), store.RemovedFile(name)); err != nil {
 			return err
 		}
 		sweep(store, name, []string{store.RemovedFile(name)})
@@ -99,32 +100,6 @@ func change(ctx context.Context, store catalog.Store, run func() error) error {
 		_ = os.Truncate(store.LockFile(), info.Size()+1) // the folder's time is in the stamp too
 	}
 	return err
-}
-
-// replace puts a file in the store, whole and on disk. The lock makes one draft name enough.
-func replace(path string, content []byte) error {
-	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".draft"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), path); err != nil {
-		return err
-	}
-	return syncDir(filepath.Dir(path))
-}
-
-func syncDir(path string) error {
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	return dir.Sync()
 }
 
 // sweep deletes a module's files in the store, other than those kept.

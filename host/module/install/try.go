@@ -2,7 +2,6 @@ package install
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,11 +14,9 @@ import (
 
 // Try compiles a configured module and starts it once, with no grants. For an installed module, code is m.Code.
 func Try(ctx context.Context, c *catalog.Catalog, m *catalog.Module, code func() (wasm []byte, digest string, err error)) error {
-	settings, _ := json.Marshal(m.Settings) // it came from JSON
-	runner := supervisor.New(supervisor.Spec{
-		Executable: c.Executable, Code: code, CompiledDir: c.Config.CompiledDir(m.Name()), Settings: settings,
-		MemoryBytes: m.Manifest.Limits.Memory(), Timeout: m.Manifest.Limits.Timeout(m.Settings), Log: io.Discard,
-	})
+	spec := c.WorkerSpec(m, io.Discard)
+	spec.Code = code
+	runner := supervisor.New(spec)
 	defer runner.Close()
 	if err := runner.Warm(ctx); err != nil {
 		return err

@@ -21,6 +21,9 @@ var (
 // CheckName refuses what cannot be a module's name.
 func CheckName(name string) error { return checkName("name", name, lowerName) }
 
+// CheckPlainName refuses a name with anything but letters, digits, "_" and "-". What says what it names.
+func CheckPlainName(what, name string) error { return checkName(what, name, plainName) }
+
 // FoldName makes /Remember_Doc and /remember-doc one name, as chat apps and OpenClaw do.
 func FoldName(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "-") }
 
@@ -35,14 +38,12 @@ func (m *Manifest) check() error {
 	if err := errors.Join(CheckName(m.Name), checkName("version", m.Version, version), m.checkSettings()); err != nil {
 		return err
 	}
-	problems := []error{checkValue(m, &m.Limits.TimeoutMs, "integer"), m.checkEntryPoints(), m.Replaces.check(m), m.Health.check(m)}
+	problems := []error{m.Limits.TimeoutMs.Check(m, "integer"), m.checkEntryPoints(), m.Replaces.check(m), m.Health.check(m)}
 	if mib := m.Limits.MemoryMiB; mib != 0 && (mib < MinMemoryMiB || mib > MaxMemoryMiB) {
 		problems = append(problems, fmt.Errorf("memoryMiB must be from %d to %d", MinMemoryMiB, MaxMemoryMiB))
 	}
-	for name, grant := range m.Grants {
-		if err := errors.Join(checkName("name", name, plainName), grant.check(m)); err != nil {
-			problems = append(problems, fmt.Errorf("grant %.70q: %w", name, err))
-		}
+	for name := range m.Grants {
+		problems = append(problems, CheckPlainName("grant", name))
 	}
 	return errors.Join(problems...)
 }
@@ -72,7 +73,7 @@ func (m *Manifest) checkEntryPoints() error {
 	for _, tool := range m.Tools {
 		add(tool.Name, tool.Description)
 		problems = append(problems, checkName("tool", tool.Name, plainName),
-			checkValue(m, tool.When, "boolean"), checkValue(m, tool.Agents, "array"))
+			tool.When.Check(m, "boolean"), tool.Agents.Check(m, "array"))
 		var schema struct{ Type string }
 		if json.Unmarshal(tool.InputSchema, &schema) != nil || schema.Type != "object" {
 			problems = append(problems, fmt.Errorf(`tool %.70q needs an inputSchema of "type": "object"`, tool.Name))
@@ -80,7 +81,7 @@ func (m *Manifest) checkEntryPoints() error {
 	}
 	for _, command := range m.Commands {
 		add("/"+command.Name, command.Description)
-		problems = append(problems, checkName("command", command.Name, lowerName), checkValue(m, command.Open, "array"))
+		problems = append(problems, checkName("command", command.Name, lowerName), command.Open.Check(m, "array"))
 		for flag, kind := range command.Flags {
 			problems = append(problems, checkName("flag", flag, lowerName))
 			if flag == "text" || kind != TextFlag && kind != ListFlag {
@@ -92,15 +93,4 @@ func (m *Manifest) checkEntryPoints() error {
 		problems = append(problems, errors.New("a module needs a tool or a command"))
 	}
 	return errors.Join(problems...)
-}
-
-// checkValue makes sure that a "$name" refers to a setting of the right type.
-func checkValue[T any](m *Manifest, value *Value[T], want string) error {
-	if value == nil || value.Setting == "" {
-		return nil
-	}
-	if schema := m.Settings[value.Setting]; schema == nil || schema.Type != want {
-		return fmt.Errorf("%.70q must name a setting of type %s", "$"+value.Setting, want)
-	}
-	return nil
 }

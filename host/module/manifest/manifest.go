@@ -21,10 +21,11 @@ type Manifest struct {
 	Description string `json:"description"`
 
 	Settings map[string]*jsonschema.Schema `json:"settings,omitempty"`
-	Grants   map[string]Grant              `json:"grants,omitempty"`
-	Limits   Limits                        `json:"limits,omitzero"`
-	Tools    []Tool                        `json:"tools,omitempty"`
-	Commands []Command                     `json:"commands,omitempty"`
+	// Grants are left for package grant, which has each read by its kind.
+	Grants   map[string]json.RawMessage `json:"grants,omitempty"`
+	Limits   Limits                     `json:"limits,omitzero"`
+	Tools    []Tool                     `json:"tools,omitempty"`
+	Commands []Command                  `json:"commands,omitempty"`
 
 	Replaces *Replaces `json:"replaces,omitempty"`
 	Health   *Health   `json:"health,omitempty"`

@@ -1,4 +1,4 @@
-package manifest
+package manifest_test
 
 import (
 	"encoding/json"
@@ -6,6 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"rockpool/host/grant/files"
+	"rockpool/host/module/catalog"
+	"rockpool/host/module/manifest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -19,7 +23,7 @@ const valid = `{"name":"m","version":"1.0","contract":"1.0.0",
 	"commands":[{"name":"a-b","description":"d","flags":{"f":"text"}}]}`
 
 func TestMistakesAreNamed(t *testing.T) {
-	_, err := Parse([]byte(valid))
+	_, err := catalog.New("", []byte(valid))
 	require.NoError(t, err)
 	for _, c := range []struct{ old, new, want string }{
 		{`"name":"m"`, `"name":"../m"`, "must match"},
@@ -42,11 +46,13 @@ func TestMistakesAreNamed(t *testing.T) {
 		{`["read"]`, `"read"`, `"verbs" has a JSON string where an array belongs`},
 		{`"format":"path"`, `"format":1`, `"format" has a JSON number where a string belongs`},
 		{`"verbs"`, `"when":"yes","verbs"`, `"when" has a JSON string where true or false belongs`},
-		{`"verbs"`, `"subcommands":{"a":{"refuse":1}},"verbs"`, `"refuse" has a JSON number where a string belongs`},
+		{`"folder"`, `"process","subcommands":{"a":{"refuse":1}}`, `"refuse" has a JSON number where a string belongs`},
+		{`"folder"`, `"process"`, `unknown field "verbs"`},
+		{`"verbs"`, `"subcommands":{},"verbs"`, `unknown field "subcommands"`},
 		{`"f":"text"`, `"text":"text"`, "not be named"},
 		{`"commands":[`, `"commands":[{"name":"a_b","description":"d"},`, "listed once"},
 	} {
-		_, err := Parse([]byte(strings.Replace(valid, c.old, c.new, 1)))
+		_, err := catalog.New("", []byte(strings.Replace(valid, c.old, c.new, 1)))
 		assert.ErrorContains(t, err, c.want, c.new)
 	}
 }
@@ -69,11 +75,11 @@ func TestAViolationSaysWhatIsWanted(t *testing.T) {
 		{`"maxItems":1`, `[1,2]`, "must have 1 or fewer items"},
 		{`"required":["a"]`, `{}`, `required: missing properties: ["a"]`},
 	} {
-		schema, err := Tool{InputSchema: []byte(`{"properties":{"v":{` + c.schema + `}}}`)}.Schema()
+		schema, err := manifest.Tool{InputSchema: []byte(`{"properties":{"v":{` + c.schema + `}}}`)}.Schema()
 		require.NoError(t, err)
 		var value any
 		require.NoError(t, json.Unmarshal([]byte(`{"v":`+c.value+`}`), &value))
-		assert.Equal(t, "v: "+c.want, Violation(schema.Validate(value)))
+		assert.Equal(t, "v: "+c.want, manifest.Violation(schema.Validate(value)))
 	}
 }
 
@@ -95,16 +101,19 @@ func FuzzParse(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		m, err := Parse(text)
-		if err != nil || m.CheckSchemas() != nil {
+		module, err := catalog.New("", text)
+		if err != nil || module.Manifest.CheckSchemas() != nil {
 			return
 		}
+		m := module.Manifest
 		// These become folders in Rockpool's state.
 		names := []string{m.Name}
-		for name, grant := range m.Grants {
+		for name, grant := range module.Grants {
 			names = append(names, name)
-			require.Empty(t, grant.Path.Literal)
-			require.NotContains(t, grant.Verbs, Remove)
+			if rules, ok := grant.(*files.Rules); ok {
+				require.Empty(t, rules.Path.Literal)
+				require.NotContains(t, rules.Verbs, files.VerbRemove)
+			}
 		}
 		for name := range m.Settings {
 			names = append(names, name)
@@ -112,8 +121,8 @@ func FuzzParse(f *testing.F) {
 		for _, name := range names {
 			require.True(t, filepath.IsLocal(name) && filepath.Base(name) == name && name != ".", name)
 		}
-		require.LessOrEqual(t, m.Limits.Timeout(nil), MaxTimeout)
-		require.LessOrEqual(t, m.Limits.Memory(), int64(MaxMemoryMiB<<20))
+		require.LessOrEqual(t, m.Limits.Timeout(nil), manifest.MaxTimeout)
+		require.LessOrEqual(t, m.Limits.Memory(), int64(manifest.MaxMemoryMiB<<20))
 		for _, tool := range m.Tools {
 			schema, err := tool.Schema()
 			require.NoError(t, err)

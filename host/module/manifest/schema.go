@@ -17,7 +17,7 @@ func (m *Manifest) CheckSchemas() error {
 			return fmt.Errorf("setting %s: %s", name, Violation(err))
 		}
 	}
-	for _, tool := range append(m.serverTools(), m.Tools...) {
+	for _, tool := range m.Tools {
 		if _, err := tool.Schema(); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 )
 
@@ -20,6 +21,11 @@ func (m *Manifest) Defaults() Settings {
 	return defaults
 }
 
+// IsPath reports whether there is a setting of this name that holds a path.
+func (m *Manifest) IsPath(setting string) bool {
+	return m.Settings[setting] != nil && m.Settings[setting].Format == PathFormat
+}
+
 // Value is a manifest field that is written out, or taken from a setting as "$name".
 type Value[T any] struct {
 	Setting string
@@ -36,6 +42,17 @@ func (v Value[T]) Get(settings Settings) T {
 		_ = json.Unmarshal(data, &value) // the manifest's check has matched the types
 	}
 	return value
+}
+
+// Check makes sure that a "$name" refers to a setting of the wanted type. The value may be nil.
+func (v *Value[T]) Check(m *Manifest, want string) error {
+	if v == nil || v.Setting == "" {
+		return nil
+	}
+	if schema := m.Settings[v.Setting]; schema == nil || schema.Type != want {
+		return fmt.Errorf("%.70q must name a setting of type %s", "$"+v.Setting, want)
+	}
+	return nil
 }
 
 // UnmarshalJSON implements json.Unmarshaler.

@@ -62,16 +62,16 @@ func ReadLinkage(wasm []byte) (Linkage, error) {
 	return linkage, nil
 }
 
-// CheckLinkage refuses a module that imports what the contract lacks, or lacks
+// CheckLinkage refuses a module that imports anything but these host functions, or lacks
 // what the contract requires.
-func CheckLinkage(wasm []byte) error {
+func CheckLinkage(wasm []byte, functions []string) error {
 	linkage, err := ReadLinkage(wasm)
 	if err != nil {
 		return err
 	}
 	for _, i := range linkage.Imports {
 		builtIn := i.Module == "wasi_snapshot_preview1" || i.Module == "extism:host/env"
-		if !builtIn && (i.Module != wit.ImportModule || !slices.Contains(append(wit.Imports(), wit.ImportNext), i.Name)) {
+		if !builtIn && (i.Module != wit.ImportModule || i.Name != wit.ImportNext && !slices.Contains(functions, i.Name)) {
 			return fmt.Errorf("the module imports %.80q from %.80q, which contract %s does not have", i.Name, i.Module, wit.Contract)
 		}
 	}

@@ -55,7 +55,7 @@ func (s *Supervisor) compile(wasm []byte, dir string) error {
 	if s.life.Err() != nil {
 		return ErrClosed
 	}
-	if err := wasmfile.CheckLinkage(wasm); err != nil {
+	if err := wasmfile.CheckLinkage(wasm, s.spec.Functions); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(s.life, compileTimeout)
@@ -90,7 +90,7 @@ func (s *Supervisor) start(ctx context.Context, wasm []byte, dir string) (*proce
 	if err != nil {
 		return nil, err
 	}
-	err = p.load(ctx, worker.Options{CompiledDir: dir, Settings: string(s.spec.Settings), MemoryBytes: s.spec.MemoryBytes}, wasm)
+	err = p.load(ctx, worker.Options{CompiledDir: dir, Settings: string(s.spec.Settings), Functions: s.spec.Functions, MemoryBytes: s.spec.MemoryBytes}, wasm)
 	if err == nil {
 		return p, nil
 	}

@@ -110,9 +110,7 @@ func (p *process) receive(ctx context.Context) (worker.Kind, []byte, error) {
 	return kind, payload, err
 }
 
-var functions = wit.Imports()
-
-func (p *process) call(ctx context.Context, exchange Exchange, log io.Writer) ([]byte, error) {
+func (p *process) call(ctx context.Context, exchange Exchange, functions []string, log io.Writer) ([]byte, error) {
 	defer p.killWhenDone(ctx)()
 	deadline, _ := ctx.Deadline()
 	wasIdle := p.used

@@ -36,6 +36,8 @@ type Spec struct {
 	// CompiledDir gets a folder for each digest.
 	CompiledDir string
 	Settings    []byte
+	// Functions are the host functions that the module may import.
+	Functions   []string
 	MemoryBytes int64
 	Timeout     time.Duration
 	// Log receives what the module prints.
@@ -131,7 +133,7 @@ func (s *Supervisor) attempt(ctx context.Context, exchange Exchange) ([]byte, er
 			return nil, err
 		}
 	}
-	response, err := s.worker.call(ctx, exchange, s.spec.Log)
+	response, err := s.worker.call(ctx, exchange, s.spec.Functions, s.spec.Log)
 	if err != nil || s.worker.killed.Load() {
 		s.discard()
 	}

@@ -28,9 +28,9 @@ type guest struct {
 	started bool
 }
 
-func (g *guest) hostFunctions() []extism.HostFunction {
+func (g *guest) hostFunctions(names []string) []extism.HostFunction {
 	functions := []extism.HostFunction{g.hostFunction(wit.ImportNext, Return)}
-	for i, name := range wit.Imports() {
+	for i, name := range names {
 		functions = append(functions, g.hostFunction(name, Kind(i)))
 	}
 	return functions

@@ -9,7 +9,7 @@ import (
 )
 
 // Kind says what a frame on the pipe between host and worker holds. Values
-// below Setup are a request for the function at that index of wit.Imports.
+// below Setup are a request for the function at that index of Options.Functions.
 type Kind byte
 
 // The frame kinds.
@@ -35,6 +35,8 @@ type Options struct {
 	CompileOnly bool
 	Settings    string
 	MemoryBytes int64
+	// Functions are the host functions to link.
+	Functions []string
 }
 
 // Pipe frames messages as a 32-bit length, a kind and a payload.

@@ -95,5 +95,5 @@ func load(ctx context.Context, g *guest, options Options) (*extism.CompiledPlugi
 			EnableWasi:    true,
 			RuntimeConfig: wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false),
 		},
-		g.hostFunctions())
+		g.hostFunctions(options.Functions))
 }

@@ -1,25 +1,33 @@
-package manifest
+package process
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"rockpool/host/grant/kind"
+	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
-// Process is the kind of grant that runs one program. Its path is the working
-// folder, and its maxMiB caps the output.
-const Process Kind = "process"
+// defaultMaxMiB caps a program's output unless its grant says otherwise.
+const defaultMaxMiB = 16
 
-// ProcessRules are the fields that only a process grant has. docs/process-grant.md documents them.
-type ProcessRules struct {
-	Program Value[string] `json:"program,omitzero"`
+// Rules are a process grant in a manifest. docs/process-grant.md documents them.
+type Rules struct {
+	kind.Common
+	Program manifest.Value[string] `json:"program,omitzero"`
+	// Path is the working folder.
+	Path manifest.Value[string] `json:"path,omitzero"`
+	// MaxMiB caps the output.
+	MaxMiB int64 `json:"maxMiB,omitempty"`
 	// Prefix comes first on every command line.
 	Prefix []SettingFlag `json:"prefix,omitempty"`
 	// PassEnv are the host's variables that the program sees, and Env are fixed ones.
@@ -33,8 +41,8 @@ type ProcessRules struct {
 
 // SettingFlag is a flag whose value is a setting. It is left out while that is not set.
 type SettingFlag struct {
-	Flag  string        `json:"flag"`
-	Value Value[string] `json:"value"`
+	Flag  string                 `json:"flag"`
+	Value manifest.Value[string] `json:"value"`
 }
 
 // Subcommand is one way to run the program to its end.
@@ -58,10 +66,10 @@ type Server struct {
 	Tools map[string]json.RawMessage `json:"tools"`
 	// RestartOn are files and folders that the server reads only when it starts.
 	RestartOn []string `json:"restartOn,omitempty"`
-}
 
-// Tool returns one of the server's tools, whose Schema is what its arguments must fit.
-func (s *Server) Tool(name string) Tool { return Tool{Name: name, InputSchema: s.Tools[name]} }
+	// schemas are those of Tools, resolved by Check.
+	schemas map[string]*jsonschema.Resolved
+}
 
 // Pattern is a regular expression that a whole value must match. Its dot matches line breaks too.
 type Pattern struct {
@@ -85,33 +93,39 @@ func (p *Pattern) UnmarshalText(text []byte) (err error) {
 // MarshalText implements encoding.TextMarshaler.
 func (p Pattern) MarshalText() ([]byte, error) { return []byte(p.Source), nil }
 
-func (g Grant) hasProcessRules() bool { return !reflect.ValueOf(g.ProcessRules).IsZero() }
+// NewRules is for the table of kinds.
+func NewRules() kind.Rules { return new(Rules) }
 
-func (g Grant) checkProcess(m *Manifest) error {
+// Check implements kind.Rules.
+func (r Rules) Check(m *manifest.Manifest) error {
 	const maxOutputMiB = wit.MaxRead >> 20
-	others := Grant{Kind: g.Kind, When: g.When, Path: g.Path, MaxMiB: g.MaxMiB, ProcessRules: g.ProcessRules}
 	switch {
-	case !reflect.DeepEqual(g, others):
-		return errors.New("a process grant takes none of the fields that describe files, except path and maxMiB")
-	case g.Program.Setting == "":
+	case r.Program.Setting == "":
 		return errors.New(`program must be "$name", a string setting, so that the owner can change it`)
-	case g.Path.Setting == "" || m.Settings[g.Path.Setting].Format != PathFormat:
+	case !m.IsPath(r.Path.Setting):
 		return errors.New(`path, the working folder, must be "$name", a setting with "format": "path"`)
-	case g.MaxMiB < 0 || g.MaxMiB > maxOutputMiB:
+	case r.MaxMiB < 0 || r.MaxMiB > maxOutputMiB:
 		return fmt.Errorf("maxMiB must be from 1 to %d", maxOutputMiB)
-	case len(g.Subcommands) == 0 && g.Server == nil:
+	case len(r.Subcommands) == 0 && r.Server == nil:
 		return errors.New("a process grant needs subcommands or a server")
 	}
-	problems := []error{checkValue(m, &g.Program, "string")}
-	for _, name := range append(slices.Collect(maps.Keys(g.Env)), g.PassEnv...) {
-		problems = append(problems, checkName("variable", name, plainName))
+	problems := []error{r.Program.Check(m, "string"), r.Path.Check(m, "string")}
+	for _, name := range append(slices.Collect(maps.Keys(r.Env)), r.PassEnv...) {
+		problems = append(problems, manifest.CheckPlainName("variable", name))
 	}
-	for _, prefix := range g.Prefix {
-		problems = append(problems, checkFlag(prefix.Flag), checkValue(m, &prefix.Value, "string"))
+	for _, prefix := range r.Prefix {
+		problems = append(problems, checkFlag(prefix.Flag), prefix.Value.Check(m, "string"))
 	}
-	for _, subcommand := range g.Subcommands {
+	for _, subcommand := range r.Subcommands {
 		for flag := range subcommand.Flags {
 			problems = append(problems, checkFlag(flag))
+		}
+	}
+	if r.Server != nil {
+		r.Server.schemas = map[string]*jsonschema.Resolved{}
+		for name, text := range r.Server.Tools {
+			schema, err := manifest.Tool{Name: name, InputSchema: text}.Schema()
+			r.Server.schemas[name], problems = schema, append(problems, err)
 		}
 	}
 	return errors.Join(problems...)
@@ -122,18 +136,31 @@ func checkFlag(flag string) error {
 	if name == flag {
 		return fmt.Errorf("flag %.70q must start with a dash", flag)
 	}
-	return checkName("flag", name, plainName)
+	return manifest.CheckPlainName("flag", name)
 }
 
-// serverTools are the tools of other programs that the module may call.
-func (m *Manifest) serverTools() []Tool {
-	var tools []Tool
-	for _, grant := range m.Grants {
-		if grant.Server != nil {
-			for name := range grant.Server.Tools {
-				tools = append(tools, grant.Server.Tool(name))
-			}
-		}
+// Open implements kind.Rules.
+func (r Rules) Open(s kind.Setup) kind.Grant { return newGrant(r, s) }
+
+// OpenTrial implements kind.Rules.
+func (r Rules) OpenTrial(s kind.Setup) (kind.Grant, string) {
+	g := newGrant(r, s)
+	if g.withheld = !s.Configured[r.Program.Setting]; g.withheld {
+		return g, "it runs no program that --config does not name"
 	}
-	return tools
+	return g, ""
+}
+
+// Examine implements kind.Rules. A program that the owner did not ask for may be absent.
+func (r Rules) Examine(_ context.Context, s kind.Setup) []kind.Finding {
+	key, g := s.Key(r.Program.Setting), newGrant(r, s)
+	path, err := g.locate()
+	finding := kind.Finding{Level: kind.OK, Subject: key, Text: path, StopsTools: err != nil}
+	if err != nil && s.Configured[r.Program.Setting] {
+		finding.Level, finding.Text, finding.Fix = kind.Fault, err.Error(), "correct "+key+", or set "+s.Key("enabled")+" to false"
+	} else if err != nil {
+		finding.Level, finding.Text = kind.Advice, fmt.Sprintf("the program %q is not on PATH, so the module's tools will not work", g.program())
+		finding.Fix = "if you want them, install it, or set " + key + " to its absolute path"
+	}
+	return []kind.Finding{finding}
 }

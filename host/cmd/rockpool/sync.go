@@ -6,7 +6,7 @@ import (
 	"rockpool/host/openclaw"
 )
 
-func init() {
+func syncCommand() *cobra.Command {
 	var check bool
 	cmd := &cobra.Command{
 		Use:   "sync",
@@ -24,5 +24,5 @@ func init() {
 		},
 	}
 	cmd.Flags().BoolVar(&check, "check", false, "change nothing, and exit with 1 if a sync is needed")
-	root.AddCommand(cmd)
+	return cmd
 }

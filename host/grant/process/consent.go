@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -8,14 +9,47 @@ import (
 	"slices"
 	"strings"
 
+	"rockpool/host/grant/kind"
 	"rockpool/host/internal/terminal"
 	"rockpool/host/module/manifest"
 )
 
-// Describe says in plain words, with the owner's real values, all that the
+// Right implements kind.Rules. Nobody can tell whether one pattern or schema allows less than
+// another, so a way to run the program is either as it was, or new.
+func (r Rules) Right(s kind.Setup) kind.Right {
+	lines := newGrant(r, s).describe()
+	right := kind.Right{Text: lines[0], Details: lines[1:], Amounts: []int64{cmp.Or(r.MaxMiB, defaultMaxMiB)}, Powers: slices.Clone(r.PassEnv)}
+	right.SmallPrint = []string{"program: " + describeSource(s, r.Program), "folder: " + describeSource(s, r.Path)}
+	for _, prefix := range r.Prefix {
+		right.SmallPrint = append(right.SmallPrint, prefix.Flag+": "+describeSource(s, prefix.Value))
+	}
+	right.Subject = kind.JSON(r.Kind, right.SmallPrint, r.Env, r.EndFlags)
+	for name, subcommand := range r.Subcommands {
+		right.Powers = append(right.Powers, kind.JSON(name, subcommand))
+	}
+	if server := r.Server; server != nil {
+		rules := []string{"server, and the files that restart it: " + kind.JSON(server.Args, server.RestartOn)}
+		for _, name := range slices.Sorted(maps.Keys(server.Tools)) {
+			rules = append(rules, "server tool, and its schema: "+kind.JSON(name, server.Tools[name]))
+		}
+		right.Powers, right.SmallPrint = append(right.Powers, rules...), append(right.SmallPrint, rules...)
+	}
+	return right
+}
+
+// describeSource tells where a value comes from, whatever the config.
+func describeSource(s kind.Setup, value manifest.Value[string]) string {
+	if value.Setting == "" {
+		return terminal.Word(value.Literal)
+	}
+	format := cmp.Or(s.Manifest.Settings[value.Setting].Format, "text")
+	return fmt.Sprintf("the %s in %s, by default %s", terminal.Word(format), s.Key(value.Setting), terminal.Word(value.Get(s.Manifest.Defaults())))
+}
+
+// describe says in plain words, with the owner's real values, all that the
 // grant allows. The first line is the summary.
-func (g *Grant) Describe() []string {
-	program := g.expandHome(g.Program())
+func (g *Grant) describe() []string {
+	program := g.setup.Config.ExpandStart(g.program())
 	if path, err := exec.LookPath(program); err == nil {
 		program = quoteAll(path)
 	} else {
@@ -36,7 +70,7 @@ func (g *Grant) Describe() []string {
 		}
 	}
 	lines = append(lines, fmt.Sprintf("working in %s or a folder under it, with at most %d MiB of output",
-		quoteAll(g.rules.Path.Get(g.module.Settings)), g.maxOutput()>>20))
+		quoteAll(g.rules.Path.Get(g.setup.Settings)), g.maxOutput()>>20))
 	if len(g.rules.PassEnv) > 0 {
 		lines = append(lines, "seeing your environment variables "+strings.Join(g.rules.PassEnv, ", "))
 	}
@@ -46,7 +80,7 @@ func (g *Grant) Describe() []string {
 	return lines
 }
 
-func (g *Grant) describeValues(rules manifest.Subcommand) string {
+func (g *Grant) describeValues(rules Subcommand) string {
 	var text strings.Builder
 	for _, flag := range slices.Sorted(maps.Keys(rules.Flags)) {
 		fmt.Fprintf(&text, " [%s%s]", flag, describePattern(rules.Flags[flag]))
@@ -66,7 +100,7 @@ func (g *Grant) describeValues(rules manifest.Subcommand) string {
 	return text.String()
 }
 
-func describePattern(pattern manifest.Pattern) string {
+func describePattern(pattern Pattern) string {
 	switch pattern.Source {
 	case "":
 		return ""

@@ -1,0 +1,81 @@
+package files
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rockpool/host/grant/kind"
+	"rockpool/host/internal/paths"
+	"rockpool/host/internal/terminal"
+)
+
+// Right implements kind.Rules.
+func (r Rules) Right(s kind.Setup) kind.Right {
+	mib := r.maxMiB()
+	if r.Kind == KindCache {
+		return kind.Right{Subject: "cache " + s.Grant, Amounts: []int64{mib}, Text: fmt.Sprintf("keep a private cache of up to %d MiB", mib)}
+	}
+	var verbs, commands []string
+	for _, verb := range r.Verbs {
+		if !slices.Contains(verbs, verb.words()) {
+			verbs = append(verbs, verb.words())
+		}
+	}
+	for _, command := range r.Commands {
+		commands = append(commands, "/"+command)
+	}
+	right := kind.Right{
+		Subject: kind.JSON(r.Kind, r.Path.Setting, r.Path.Get(s.Manifest.Defaults())),
+		Text:    fmt.Sprintf("use the %s %s%s", r.Kind, describePath(r.Path.Get(s.Settings), s.Config.Home), s.Origin(r.Path.Setting)),
+		Details: []string{"to " + strings.Join(verbs, ", ")},
+		Powers:  slices.Concat(verbs, commands),
+		Amounts: []int64{mib, -int64(r.History)},
+	}
+	if r.Kind == KindTypedFolder {
+		right.Text = "use the folder that an authorised sender types after " + strings.Join(commands, " or ")
+	}
+	right.Restrict(s, "only names that end in", r.Extensions)
+	if r.Extensions == nil && r.Kind != KindFile {
+		right.Details = append(right.Details, "files of every kind")
+	}
+	for _, name := range r.Blocked {
+		right.Guards = append(right.Guards, "blocked "+name)
+	}
+	if len(r.Blocked) > 0 {
+		right.Details = append(right.Details, "never anything named "+terminal.Words(r.Blocked, ", "))
+	}
+	if mib != defaultMaxMiB {
+		right.Details = append(right.Details, fmt.Sprintf("up to %d MiB a file; the usual limit is %d MiB", mib, defaultMaxMiB))
+	}
+	if r.History > 0 {
+		right.Powers = append(right.Powers, "history") // it reaches the versions that other modules left in the folder
+		right.Details = append(right.Details, fmt.Sprintf("%d earlier versions of each file are kept", r.History))
+	}
+	right.Guard(r.Access == AccessPrivate, "only you can read new files")
+	if r.Access == AccessPublic {
+		right.Powers, right.Details = append(right.Powers, "public"), append(right.Details, "every user of this machine can read new files")
+	}
+	return right
+}
+
+func (v Verb) words() string {
+	switch v {
+	case VerbReplace:
+		return "overwrite"
+	case VerbMkdir:
+		return "make folders"
+	default:
+		return string(v)
+	}
+}
+
+func describePath(path, home string) string {
+	if path == "" {
+		return "that you have yet to set"
+	}
+	if path = paths.Real(path); paths.Within(path, paths.Real(home)) {
+		return terminal.Word(path) + ", which holds YOUR WHOLE HOME FOLDER"
+	}
+	return terminal.Word(path)
+}

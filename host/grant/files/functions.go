@@ -1,0 +1,54 @@
+package files
+
+import (
+	"context"
+
+	"rockpool/host/grant/kind"
+	"rockpool/wit"
+)
+
+// Functions are the contract's file functions, each with its effect when it succeeds.
+var Functions = []kind.Function{
+	offer(wit.Stat, kind.NoEffect, (*Session).Stat, ofTarget),
+	offer(wit.Read, kind.NoEffect, (*Session).Read, ofSpan),
+	offer(wit.ReadRanges, kind.NoEffect, (*Session).ReadRanges, func(r wit.RangesRequest) wit.Target { return r.Target }),
+	offer(wit.Checksum, kind.NoEffect, (*Session).Checksum, ofSpan),
+	offer(wit.List, kind.NoEffect, (*Session).List, func(r wit.ListRequest) wit.Target { return r.Target }),
+	offer(wit.Versions, kind.NoEffect, (*Session).Versions, ofTarget),
+	offer(wit.Lock, kind.NoEffect, (*Session).Lock, ofPlace),
+	offer(wit.Write, kind.ChangedFile, (*Session).Write, func(r wit.WriteRequest) wit.Target { return r.Place.Target }),
+	offer(wit.Mkdir, kind.ChangedFile, (*Session).Mkdir, ofPlace),
+	offer(wit.Trash, kind.ChangedFile, (*Session).Trash, ofTarget),
+	offer(wit.Restore, kind.ChangedFile, (*Session).Restore, func(r wit.RestoreRequest) wit.Target { return r.Target }),
+	offer(wit.Remove, kind.ChangedFile, (*Session).Remove, ofTarget),
+	offer(wit.Move, kind.ChangedFile, (*Session).Move, func(r wit.MoveRequest) wit.Target {
+		return wit.Target{Grant: r.Place.Target.Grant, Path: r.Place.Target.Path + " -> " + r.To}
+	}),
+}
+
+func ofTarget(r wit.Target) wit.Target { return r }
+func ofPlace(r wit.Place) wit.Target   { return r.Target }
+func ofSpan(r wit.Span) wit.Target     { return r.Target }
+
+func offer[Request, Reply any](
+	name wit.Func[Request, Reply], effect kind.Effect,
+	run func(*Session, context.Context, *Grant, Request) (Reply, error), targetOf func(Request) wit.Target,
+) kind.Function {
+	return kind.Offer(name, func(ctx context.Context, call *kind.Call, request Request) (reply Reply, use kind.Use, err error) {
+		target := targetOf(request)
+		use = kind.Use{Grant: target.Grant, Path: target.Path}
+		grant, err := kind.Lookup[*Grant](call, target.Grant)
+		if err != nil {
+			return reply, use, err
+		}
+		reply, err = run(kind.State[Session](call), ctx, grant, request)
+		// A cache holds none of the user's files.
+		if use.Private = grant.kind == KindCache; err == nil && !use.Private {
+			use.Effect = effect
+			if place, ok := any(request).(wit.Place); ok && place.Parents { // a lock can make folders
+				use.Effect = kind.ChangedFile
+			}
+		}
+		return reply, use, err
+	})
+}

@@ -1,0 +1,155 @@
+package files
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"rockpool/host/dispatch/slash"
+	"rockpool/host/grant/kind"
+	"rockpool/host/internal/config"
+	"rockpool/host/module/manifest"
+)
+
+// The kinds of grant that this package serves.
+const (
+	KindFolder      = "folder"
+	KindFile        = "file"
+	KindCache       = "cache"
+	KindTypedFolder = "typed-folder"
+)
+
+// Verb is something that may be done to files.
+type Verb string
+
+// The verbs. Remove cannot be asked for: only a cache has it.
+const (
+	VerbRead    Verb = "read"
+	VerbList    Verb = "list"
+	VerbCreate  Verb = "create"
+	VerbReplace Verb = "replace"
+	VerbAppend  Verb = "append"
+	VerbMkdir   Verb = "mkdir"
+	VerbMove    Verb = "move"
+	VerbTrash   Verb = "trash"
+	VerbRemove  Verb = "remove"
+)
+
+// Access is who may read the files and folders that a grant creates.
+type Access string
+
+// The kinds of access. Left out, the umask decides.
+const (
+	AccessPrivate Access = "private"
+	AccessPublic  Access = "public"
+)
+
+// Size limits in MiB: for one written file, or for a whole cache.
+const (
+	defaultMaxMiB = 16
+	maxMaxMiB     = 4096
+)
+
+// Rules are a folder, file, cache or typed-folder grant in a manifest. docs/manifest.md documents them.
+type Rules struct {
+	kind.Common
+	Path  manifest.Value[string] `json:"path,omitzero"`
+	Verbs []Verb                 `json:"verbs,omitempty"`
+	// Extensions, if set, are the only ones that a file may have.
+	Extensions *manifest.Value[[]string] `json:"extensions,omitempty"`
+	// Blocked names are out of reach at any depth, in any letter case.
+	Blocked []string `json:"blocked,omitempty"`
+	MaxMiB  int64    `json:"maxMiB,omitempty"`
+	Access  Access   `json:"access,omitempty"`
+	// History is how many replaced versions of each file the host keeps.
+	History int `json:"history,omitempty"`
+	// Commands are those whose text is a typed folder.
+	Commands []string `json:"commands,omitempty"`
+}
+
+// NewRules is for the table of kinds.
+func NewRules() kind.Rules { return new(Rules) }
+
+func (r Rules) maxMiB() int64 { return cmp.Or(r.MaxMiB, defaultMaxMiB) }
+func (r Rules) hasPath() bool { return r.Kind == KindFolder || r.Kind == KindFile }
+
+// Check implements kind.Rules.
+func (r Rules) Check(m *manifest.Manifest) error {
+	if err := errors.Join(r.Path.Check(m, "string"), r.Extensions.Check(m, "array")); err != nil {
+		return err
+	}
+	verbs := []Verb{VerbRead, VerbList, VerbCreate, VerbReplace, VerbAppend, VerbMkdir, VerbMove, VerbTrash}
+	if r.Kind == KindFile {
+		verbs = []Verb{VerbRead, VerbCreate, VerbReplace, VerbAppend}
+	}
+	for _, verb := range r.Verbs {
+		if !slices.Contains(verbs, verb) {
+			return fmt.Errorf("verb %q is not one of %q", verb, verbs)
+		}
+	}
+	for _, name := range r.Commands {
+		if !slices.ContainsFunc(m.Commands, func(c manifest.Command) bool { return c.Name == name }) {
+			return fmt.Errorf("there is no command %q", name)
+		}
+	}
+	switch {
+	case r.hasPath() && !m.IsPath(r.Path.Setting):
+		return errors.New(`path must be "$name", a setting with "format": "path", so that the owner can change it`)
+	case !r.hasPath() && r.Path != manifest.Value[string]{}:
+		return fmt.Errorf("a %s grant takes no path", r.Kind)
+	case (r.Kind == KindCache) != (len(r.Verbs) == 0):
+		return errors.New("a cache takes no verbs, and every other grant needs some")
+	case (r.Kind == KindTypedFolder) != (len(r.Commands) > 0):
+		return errors.New("a typed folder needs commands, and no other grant takes them")
+	case r.Kind == KindFile && r.Extensions != nil: // the owner would be shown a limit that nothing enforces
+		return errors.New("a file grant takes no extensions: its path names the file")
+	case r.MaxMiB < 0 || r.MaxMiB > maxMaxMiB:
+		return fmt.Errorf("maxMiB must be from 1 to %d", maxMaxMiB)
+	case r.Access != "" && r.Access != AccessPrivate && r.Access != AccessPublic:
+		return fmt.Errorf("access must be %q or %q", AccessPrivate, AccessPublic)
+	case r.History < 0 || r.History > 1000 || r.History > 0 && (r.Kind == KindFile || r.Kind == KindCache):
+		return errors.New("history must be from 0 to 1000, and needs a folder")
+	}
+	return nil
+}
+
+// Open implements kind.Rules.
+func (r Rules) Open(s kind.Setup) kind.Grant {
+	switch path := r.Path.Get(s.Settings); {
+	case r.Kind == KindTypedFolder:
+		return typedFolder{r, s}
+	case r.Kind == KindCache:
+		return New(r, s.Settings, filepath.Join(s.Config.CacheDir(s.Manifest.Name), s.Grant), nil)
+	case path != "":
+		return New(r, s.Settings, path, s.OwnFiles)
+	}
+	return nil
+}
+
+// OpenTrial implements kind.Rules.
+func (r Rules) OpenTrial(s kind.Setup) (kind.Grant, string) {
+	switch dir := s.Config.TrialDir(s.Manifest.Name); {
+	case r.Kind == KindCache: // the module may have borrowed an installed one's name
+		return New(r, s.Settings, filepath.Join(dir, ".cache", s.Grant), nil), ""
+	case r.hasPath() && !s.Configured[r.Path.Setting]:
+		return New(r, s.Settings, filepath.Join(dir, r.Path.Setting), nil), "paths that --config does not set are stand-ins under " + dir
+	}
+	return r.Open(s), ""
+}
+
+// typedFolder is a typed-folder grant between calls, when it reaches nothing.
+type typedFolder struct {
+	rules Rules
+	setup kind.Setup
+}
+
+// ForCommand takes the folder from the typed text itself, so the module has no say in it.
+func (t typedFolder) ForCommand(command, text string) (kind.Grant, error) {
+	typed := slash.Path(text)
+	if typed == "" || !slices.Contains(t.rules.Commands, command) {
+		return nil, nil
+	}
+	return New(t.rules, t.setup.Settings, t.setup.Config.Expand(typed), t.setup.OwnFiles), config.CheckPath(typed)
+}

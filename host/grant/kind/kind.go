@@ -1,0 +1,95 @@
+// Package kind says what a kind of grant must supply. Each kind is a package beside this one,
+// and a row in package grant's table.
+package kind
+
+import (
+	"context"
+
+	"rockpool/host/internal/config"
+	"rockpool/host/module/manifest"
+)
+
+// Kind is one row of the table.
+type Kind struct {
+	// Name is what a manifest gives as a grant's "kind".
+	Name string
+	// NewRules returns a pointer to empty rules, for a grant's JSON to be decoded into.
+	NewRules func() Rules
+	// Functions are what a module can ask of such a grant. Kinds may share them.
+	Functions []Function
+}
+
+// Rules are one grant as a manifest asks for it. They embed Common.
+type Rules interface {
+	// Condition is the grant's "when".
+	Condition() *manifest.Value[bool]
+	// Check refuses rules that make no sense, or that name settings which the manifest lacks.
+	Check(*manifest.Manifest) error
+	// Right words the grant for consent, and describes it for comparing upgrades.
+	Right(Setup) Right
+	// Examine checks the grant for doctor. It changes nothing.
+	Examine(context.Context, Setup) []Finding
+	// Open gives the grant to a module that the owner has agreed to. Nil gives nothing.
+	Open(Setup) Grant
+	// OpenTrial gives a module that nobody has agreed to only what a config file names.
+	// The note, if any, tells the user what it gets in place of the rest.
+	OpenTrial(Setup) (grant Grant, note string)
+}
+
+// Common holds the fields that every grant has.
+type Common struct {
+	Kind string `json:"kind"`
+	// When, if set, must be true for the grant to be given.
+	When *manifest.Value[bool] `json:"when,omitempty"`
+}
+
+// Condition implements Rules.
+func (c Common) Condition() *manifest.Value[bool] { return c.When }
+
+// Grant is a grant that a running module holds. Several calls may use it at once.
+// If it is an io.Closer, it is closed when the module is.
+type Grant any
+
+// CommandGrant is a Grant that comes from what an authorised sender types after a slash command.
+type CommandGrant interface {
+	// ForCommand returns the grant for one call, or nil if the command gives none.
+	ForCommand(command, text string) (Grant, error)
+}
+
+// Setup is a module as its owner has set it up.
+type Setup struct {
+	Manifest *manifest.Manifest
+	Settings manifest.Settings
+	// Configured are the settings that the owner wrote, as against defaults.
+	Configured map[string]bool
+	Config     *config.Config
+	// Executable is the host binary.
+	Executable string
+	// OwnFiles are the places that no grant may reach.
+	OwnFiles []string
+	// Grant is the name of the grant in question.
+	Grant string
+}
+
+// Key is a setting's whole name in the config, such as notes.root.
+func (s Setup) Key(setting string) string { return s.Manifest.Name + "." + setting }
+
+// Level is how much a Finding matters.
+type Level string
+
+// The levels. What is merely absent, or may be meant, is advice.
+const (
+	OK     Level = "ok"
+	Advice Level = "advice"
+	Fault  Level = "fault"
+)
+
+// Finding is the result of one of doctor's checks.
+type Finding struct {
+	Level   Level  `json:"level"`
+	Subject string `json:"subject"`
+	Text    string `json:"text"`
+	Fix     string `json:"fix,omitempty"`
+	// StopsTools says that the module's tools cannot work until this is mended.
+	StopsTools bool `json:"-"`
+}

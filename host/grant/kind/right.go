@@ -1,0 +1,87 @@
+package kind
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"rockpool/host/internal/terminal"
+	"rockpool/host/module/manifest"
+)
+
+// Right is one thing that an owner agrees to: a grant, a limit, or a way to call the module.
+//
+// Its words tell what holds under the owner's config. The rest is taken from the manifest alone, by
+// the settings' names and defaults, so a comparison holds under any config.
+type Right struct {
+	// Name pairs a right with its earlier self, for showing a difference.
+	Name    string
+	Text    string
+	Details []string
+	// SmallPrint is shown only where it differs.
+	SmallPrint []string
+	// Ordinary rights are shown only when they change.
+	Ordinary bool
+
+	// Subject is what the right is over. With another subject it is another right.
+	Subject string
+	// A right is wider with another power, without a guard, with more in Only, or with a larger amount.
+	Powers, Guards []string
+	Only           []string // nil is no restriction
+	Amounts        []int64
+}
+
+// Within reports whether the right allows nothing that old does not.
+func (r Right) Within(old Right) bool {
+	return r.Subject == old.Subject && subset(r.Powers, old.Powers) && subset(old.Guards, r.Guards) &&
+		(old.Only == nil || r.Only != nil && subset(r.Only, old.Only)) &&
+		slices.EqualFunc(r.Amounts, old.Amounts, func(amount, before int64) bool { return amount <= before })
+}
+
+func subset(some, all []string) bool {
+	set := make(map[string]bool, len(all))
+	for _, item := range all {
+		set[item] = true
+	}
+	return !slices.ContainsFunc(some, func(item string) bool { return !set[item] })
+}
+
+// Guard adds a restriction and its words, if it applies.
+func (r *Right) Guard(applies bool, text string) {
+	if applies {
+		r.Guards, r.Details = append(r.Guards, text), append(r.Details, text)
+	}
+}
+
+// Restrict limits the right to a list's items, if there is a list.
+func (r *Right) Restrict(s Setup, what string, list *manifest.Value[[]string]) {
+	if list == nil {
+		return
+	}
+	r.Only = []string{}
+	for _, item := range list.Get(s.Manifest.Defaults()) {
+		r.Only = append(r.Only, "item "+item)
+	}
+	if list.Setting != "" { // whatever its default, the owner may have filled it for another purpose
+		r.Only, r.Guards = append(r.Only, "setting "+list.Setting), append(r.Guards, "only "+list.Setting)
+	}
+	r.Details = append(r.Details, what+": "+cmp.Or(terminal.Words(list.Get(s.Settings), ", "), "none")+s.Origin(list.Setting))
+}
+
+// Origin names the setting behind a value, and the default if the owner has set another.
+func (s Setup) Origin(setting string) string {
+	if setting == "" {
+		return ""
+	}
+	if fallback, ok := s.Manifest.Defaults()[setting]; ok && s.Configured[setting] {
+		return fmt.Sprintf(" (setting %s, by default %s)", s.Key(setting), terminal.Word(fmt.Sprint(fallback)))
+	}
+	return fmt.Sprintf(" (setting %s)", s.Key(setting))
+}
+
+// JSON spells parts of a manifest as one text, to serve as a subject or a power.
+func JSON(values ...any) string {
+	text, _ := json.Marshal(values) // they came from JSON
+	return string(text)
+}

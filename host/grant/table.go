@@ -1,0 +1,73 @@
+// Package grant is the table of the kinds of grant. The rest of the host knows no kind by name:
+// loading, consent, upgrades, doctor, trial runs, calls and the audit log all go through it.
+package grant
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"rockpool/host/grant/files"
+	"rockpool/host/grant/kind"
+	"rockpool/host/grant/process"
+	"rockpool/host/internal/config"
+	"rockpool/host/module/manifest"
+)
+
+// Kinds is the table.
+var Kinds = []kind.Kind{
+	{Name: files.KindFolder, NewRules: files.NewRules, Functions: files.Functions},
+	{Name: files.KindFile, NewRules: files.NewRules, Functions: files.Functions},
+	{Name: files.KindCache, NewRules: files.NewRules, Functions: files.Functions},
+	{Name: files.KindTypedFolder, NewRules: files.NewRules, Functions: files.Functions},
+	{Name: "process", NewRules: process.NewRules, Functions: process.Functions},
+}
+
+// Functions is all that a module can ask of the host, by name.
+func Functions() map[string]kind.Function {
+	functions := map[string]kind.Function{}
+	for _, row := range Kinds {
+		for _, function := range row.Functions {
+			functions[function.Name] = function
+		}
+	}
+	return functions
+}
+
+// FunctionNames are the names of Functions, in order.
+func FunctionNames() []string { return slices.Sorted(maps.Keys(Functions())) }
+
+// Parse has each of a manifest's grants read and checked by its kind.
+func Parse(m *manifest.Manifest) (map[string]kind.Rules, error) {
+	grants := map[string]kind.Rules{}
+	var problems []error
+	for name, text := range m.Grants {
+		var err error
+		if grants[name], err = parse(m, text); err != nil {
+			problems = append(problems, fmt.Errorf("invalid manifest: grant %.70q: %w", name, err))
+		}
+	}
+	return grants, errors.Join(problems...)
+}
+
+func parse(m *manifest.Manifest, text json.RawMessage) (kind.Rules, error) {
+	var common kind.Common
+	if err := json.Unmarshal(text, &common); err != nil {
+		return nil, config.ExplainJSON(text, err)
+	}
+	row := slices.IndexFunc(Kinds, func(row kind.Kind) bool { return row.Name == common.Kind })
+	if row < 0 {
+		return nil, fmt.Errorf("unknown kind %.70q", common.Kind)
+	}
+	rules := Kinds[row].NewRules()
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(rules); err != nil {
+		return nil, config.ExplainJSON(text, err)
+	}
+	return rules, cmp.Or(common.When.Check(m, "boolean"), rules.Check(m))
+}
