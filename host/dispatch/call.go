@@ -9,9 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"rockpool/host/dispatch/arguments"
 	"rockpool/host/dispatch/audit"
 	"rockpool/host/dispatch/slash"
 	"rockpool/host/grant/kind"
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/module/manifest"
 	"rockpool/host/sandbox/supervisor"
 	"rockpool/wit"
@@ -35,8 +37,8 @@ type call struct {
 }
 
 // CallTool runs a tool with a JSON object of arguments.
-func (h *Host) CallTool(ctx context.Context, caller Caller, name string, arguments []byte) Result {
-	return h.run(ctx, caller, name, len(arguments), func(c *call, entry *entryPoint) (err error) {
+func (h *Host) CallTool(ctx context.Context, caller Caller, name string, sent []byte) Result {
+	return h.run(ctx, caller, name, len(sent), func(c *call, entry *entryPoint) (err error) {
 		switch tool := entry.tool; {
 		case tool == nil:
 			return h.unknown(name)
@@ -51,7 +53,9 @@ func (h *Host) CallTool(ctx context.Context, caller Caller, name string, argumen
 		if err != nil {
 			return err
 		}
-		if c.request.Arguments, err = checkArguments(schema, arguments); err != nil {
+		checking, cancel := context.WithTimeout(ctx, c.module.Manifest.Limits.Timeout(c.module.Settings))
+		defer cancel()
+		if c.request.Arguments, err = arguments.Check(checking, schema, sent); err != nil {
 			return fmt.Errorf("invalid arguments for %s: %w", name, err)
 		}
 		return nil
@@ -71,7 +75,7 @@ func (h *Host) RunCommand(ctx context.Context, caller Caller, name, text string)
 		if err != nil {
 			return fmt.Errorf("%w. Usage: /%s %s", err, command.Name, command.Usage)
 		}
-		c.request.Name, c.request.Arguments = "/"+command.Name, commandArguments(command, input)
+		c.request.Name, c.request.Arguments = "/"+command.Name, arguments.OfCommand(command, input)
 		if authorized && input.Text != "" {
 			return c.grantForCommand(command.Name, input.Text)
 		}
@@ -130,8 +134,8 @@ func (c *call) run(ctx context.Context) (Result, audit.Outcome) {
 	switch {
 	case err != nil:
 		return c.explain(ctx, err)
-	case len(response.Data) > 0 && !IsObject(response.Data):
-		return c.explain(ctx, fmt.Errorf("its result's data is not %w", errNotObject))
+	case len(response.Data) > 0 && !jsontext.IsObject(response.Data):
+		return c.explain(ctx, fmt.Errorf("its result's data is not %w", jsontext.ErrNotObject))
 	case !slices.ContainsFunc(response.Text, func(text string) bool { return text != "" }):
 		return c.explain(ctx, errors.New("its result has no text"))
 	}

@@ -5,11 +5,11 @@ import (
 	"net/http"
 	"slices"
 
+	"rockpool/host/internal/jsontext"
+
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
-
-	"rockpool/host/dispatch"
 )
 
 // argumentsKey is where a call's arguments ride past the SDK, which would scan and copy them several times over.
@@ -17,7 +17,7 @@ const argumentsKey = "Arguments"
 
 // decode takes a well-formed tool call apart itself, and leaves all else to the SDK.
 func decode(line []byte) (jsonrpc.Message, error) {
-	if !dispatch.IsObject(line) {
+	if !jsontext.IsObject(line) {
 		return jsonrpc.DecodeMessage(line)
 	}
 	envelope := pick(gjson.ParseBytes(line), "jsonrpc", "method", "id", "params")

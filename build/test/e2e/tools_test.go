@@ -9,7 +9,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
+	"rockpool/build/test/kit"
 	"rockpool/build/test/kit/gateway"
 )
 
@@ -128,4 +130,25 @@ func restartsADeadHost(t *testing.T, o openClaw) {
 
 	assert.False(t, o.invoke("probe_data", object{"json": "{}"}).IsError)
 	assert.Equal(t, "x", o.read("marks/death.txt"), "the call was not tried again")
+}
+
+// takesLooseArguments sends each row in a turn, and then with no model.
+func takesLooseArguments(t *testing.T, o openClaw) {
+	var calls []gateway.Call
+	for _, row := range kit.LooseArguments {
+		calls = append(calls, call("probe_arguments", gjson.Parse(row.Sent).Value().(object)))
+	}
+	for i, outcome := range o.turn("main", calls...).Outcomes {
+		row, invoked := kit.LooseArguments[i], o.invoke("probe_arguments", calls[i].Args)
+		assert.Contains(t, outcome.Shown, row.Answer, row.Sent)
+		assert.Contains(t, invoked.Content, row.Answer, row.Sent)
+		assert.Equal(t, []bool{row.Refused, row.Refused}, []bool{outcome.Failed, invoked.IsError}, row.Sent)
+	}
+}
+
+func showsTheSchema(t *testing.T, o openClaw) {
+	schema := gjson.ParseBytes(o.turn("main").Schemas["probe_arguments"])
+	assert.JSONEq(t, `["text", "ids"]`, schema.Get("required").Raw)
+	assert.JSONEq(t, `{"type": "integer", "minimum": 1}`, schema.Get("properties.line").Raw)
+	assert.JSONEq(t, `{"type": "array", "items": {"type": "integer"}}`, schema.Get("properties.ids").Raw)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rockpool/host/internal/config"
+	"rockpool/host/internal/jsontext"
 )
 
 const (
@@ -22,16 +23,16 @@ func screen(data []byte) error {
 	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
 		return config.ExplainJSON(data, err)
 	}
-	return new(screener).walk(gjson.ParseBytes(data), 0)
+	if jsontext.Depth(data) > maxDepth+1 {
+		return fmt.Errorf("it nests deeper than %d levels", maxDepth)
+	}
+	return new(screener).walk(gjson.ParseBytes(data))
 }
 
 type screener struct{ patternBytes int }
 
 // walk sees a repeated key each time, and in any letter case, as the decoder does.
-func (s *screener) walk(node gjson.Result, depth int) (err error) {
-	if depth > maxDepth {
-		return fmt.Errorf("it nests deeper than %d levels", maxDepth)
-	}
+func (s *screener) walk(node gjson.Result) (err error) {
 	node.ForEach(func(key, child gjson.Result) bool {
 		is := func(names ...string) bool {
 			return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(key.Str, name) })
@@ -46,7 +47,7 @@ func (s *screener) walk(node gjson.Result, depth int) (err error) {
 		case s.patternBytes > maxPatterns:
 			err = fmt.Errorf("its patterns are over the limit of %d KiB in all", maxPatterns>>10)
 		case child.Type == gjson.JSON:
-			err = s.walk(child, depth+1)
+			err = s.walk(child)
 		}
 		return err == nil
 	})

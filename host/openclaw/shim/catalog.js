@@ -12,7 +12,7 @@ import { readFileSync } from "node:fs";
  * @property {string} name
  * @property {string} [title]
  * @property {string} description
- * @property {object} inputSchema
+ * @property {import("./arguments.js").Schema} inputSchema
  * @property {boolean} [optional]
  * @property {Value<boolean>} [when]
  * @property {Value<string[]>} [agents]

@@ -1,4 +1,5 @@
 // Tools: forwards each call, and gives the result the shape that OpenClaw judges and shows.
+import { asSent, unchecked } from "./arguments.js";
 
 /** @import { Api } from "./index.js" */
 /** @import { OfferedTool } from "./catalog.js" */
@@ -30,10 +31,10 @@ export function registerTools(api, host, tools) {
         name,
         label: title ?? name,
         description,
-        parameters: inputSchema,
+        ...unchecked(inputSchema),
         /** @type {(id: string, args: unknown, signal?: AbortSignal) => Promise<any>} */
         execute: async (id, args, signal) => {
-          const result = await host.call({ name, arguments: args, _meta: { "rockpool/agent": agentId } }, signal);
+          const result = await host.call({ name, arguments: asSent(args), _meta: { "rockpool/agent": agentId } }, signal);
           return id.startsWith(CATALOG_CALL) ? textAlone(result) : withDetails(result);
         },
       };

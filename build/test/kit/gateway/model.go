@@ -26,7 +26,12 @@ type script struct {
 
 type chatRequest struct {
 	Messages []chatMessage
-	Tools    []struct{ Function struct{ Name string } }
+	Tools    []struct{ Function chatFunction }
+}
+
+type chatFunction struct {
+	Name       string
+	Parameters json.RawMessage
 }
 
 type chatMessage struct {
@@ -94,7 +99,9 @@ func (s *script) nextCall() Object {
 }
 
 func (r chatRequest) turn() (turn Turn) {
+	turn.Schemas = map[string]json.RawMessage{}
 	for _, tool := range r.Tools {
+		turn.Schemas[tool.Function.Name] = tool.Function.Parameters
 		turn.Tools = append(turn.Tools, tool.Function.Name)
 	}
 	for _, message := range r.Messages {

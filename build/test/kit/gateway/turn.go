@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,7 +18,8 @@ type Call struct {
 // Turn is what the model saw during one agent turn.
 type Turn struct {
 	Tools    []string // offered with their schemas; under Tool Search, plugin tools are only named in Prompt
-	Prompt   string   // the system prompt
+	Schemas  map[string]json.RawMessage
+	Prompt   string // the system prompt
 	Outcomes []Outcome
 }
 

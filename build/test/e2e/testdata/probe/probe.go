@@ -3,6 +3,8 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
+	"strings"
 
 	"rockpool/modules/sdk"
 	"rockpool/wit"
@@ -10,6 +12,7 @@ import (
 
 func init() {
 	sdk.Tool("probe_spin", spin)
+	sdk.Tool("probe_arguments", showArguments)
 	sdk.Tool("probe_data", func(_ *sdk.Call, args struct{ JSON string }) (sdk.Result, error) {
 		return sdk.Textf("Done.").With(json.RawMessage(args.JSON)), nil
 	})
@@ -23,6 +26,32 @@ func spin(_ *sdk.Call, args struct{ File string }) (sdk.Result, error) {
 	for err == nil {
 	}
 	return sdk.Result{}, err
+}
+
+type arguments struct {
+	Text        string
+	IDs         []int64
+	Size        int
+	Line        *int
+	All         *bool
+	Tags, Paths []string
+}
+
+func showArguments(_ *sdk.Call, args arguments) (sdk.Result, error) {
+	text := fmt.Sprintf("text=%s ids=%v size=%d", args.Text, args.IDs, args.Size)
+	if args.Line != nil {
+		text += fmt.Sprint(" line=", *args.Line)
+	}
+	if args.All != nil {
+		text += fmt.Sprint(" all=", *args.All)
+	}
+	if args.Tags != nil {
+		text += " tags=" + strings.Join(args.Tags, "|")
+	}
+	if args.Paths != nil {
+		text += " paths=" + strings.Join(args.Paths, "|")
+	}
+	return sdk.Textf("%s.", text), nil
 }
 
 func main() {}

@@ -1,4 +1,4 @@
-package dispatch
+package jsontext
 
 import (
 	"encoding/json"
@@ -14,8 +14,8 @@ func TestDepthLimit(t *testing.T) {
 	nested := func(depth int) []byte {
 		return []byte(`{"[[\"[":` + strings.Repeat("[", depth-1) + strings.Repeat("]", depth-1) + "}")
 	}
-	assert.True(t, IsObject(nested(maxDepth)))
-	assert.False(t, IsObject(nested(maxDepth+1)))
+	assert.True(t, IsObject(nested(MaxDepth)))
+	assert.False(t, IsObject(nested(MaxDepth+1)))
 }
 
 // What passes here is encoded by encoding/json, which must not refuse it.
@@ -24,7 +24,7 @@ func FuzzIsObject(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if isShallow(text) {
+		if Depth(text) <= MaxDepth {
 			require.Equal(t, json.Valid(text) && text[0] == '{' && utf8.Valid(text), IsObject(text))
 		}
 	})

@@ -1,0 +1,99 @@
+// Package arguments takes a tool's arguments as models send them, mends what can mean only one
+// thing, and checks the result against the tool's schema. docs/manifest.md lists the rules.
+package arguments
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/tidwall/gjson"
+
+	"rockpool/host/dispatch/slash"
+	"rockpool/host/internal/jsontext"
+	"rockpool/host/module/manifest"
+	"rockpool/wit"
+)
+
+// Check turns a JSON object into a module's arguments. It gives up when ctx ends.
+func Check(ctx context.Context, schema *jsonschema.Resolved, text []byte) ([]wit.Argument, error) {
+	if text = bytes.TrimSpace(text); len(text) == 0 || string(text) == "null" {
+		text = []byte("{}")
+	}
+	if !jsontext.IsObject(text) {
+		return nil, fmt.Errorf("they must be %w", jsontext.ErrNotObject)
+	}
+	sent := gjson.ParseBytes(text)
+	// A pattern cannot be interrupted, so the check runs beside the wait for the deadline.
+	var values map[string]any
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		values, err = mendAndValidate(ctx, schema, sent)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, errors.New("the call was cancelled, or reached its time limit, while they were checked against the schema")
+	case err := <-done:
+		if err != nil {
+			return nil, fmt.Errorf("%w. %s", err, signature(schema.Schema()))
+		}
+		return encode(values), nil
+	}
+}
+
+func mendAndValidate(ctx context.Context, schema *jsonschema.Resolved, sent gjson.Result) (map[string]any, error) {
+	values, err := (&mender{stopped: ctx.Err}).arguments(schema.Schema(), sent)
+	if err != nil {
+		return nil, err
+	}
+	if err := schema.Validate(values); err != nil {
+		return nil, errors.New(manifest.Violation(err))
+	}
+	return values, nil
+}
+
+// OfCommand turns what was typed after a slash command into a module's arguments.
+func OfCommand(command *manifest.Command, input slash.Input) []wit.Argument {
+	values := map[string]any{"text": input.Text}
+	for name, given := range input.Flags {
+		if values[name] = given; command.Flags[name] != manifest.ListFlag {
+			values[name] = given[0]
+		}
+	}
+	return encode(values)
+}
+
+// encode gives the module what was validated, written again: 5.0 becomes 5.
+func encode(values map[string]any) []wit.Argument {
+	var arguments []wit.Argument
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		text, isText := values[name].(string)
+		if !isText {
+			encoded, _ := json.Marshal(values[name]) // only JSON's own types come here
+			text = string(encoded)
+		}
+		arguments = append(arguments, wit.Argument{Name: name, Value: text, IsJSON: !isText})
+	}
+	return arguments
+}
+
+// signature is for a model that was shown no schema, as under OpenClaw's Tool Search.
+func signature(schema *jsonschema.Schema) string {
+	var parameters []string
+	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
+		if slices.Contains(schema.Required, name) {
+			name += " (required)"
+		}
+		parameters = append(parameters, name)
+	}
+	return "Parameters: " + cmp.Or(strings.Join(parameters, ", "), "none") + "."
+}

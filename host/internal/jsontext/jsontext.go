@@ -1,0 +1,40 @@
+// Package jsontext checks JSON from outside before a parser or a validator gets it.
+package jsontext
+
+import (
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+)
+
+// MaxDepth keeps validators off a deep stack: ours, and those of clients, some of which end the session.
+const MaxDepth = 100
+
+// ErrNotObject says what [IsObject] wants. It finishes "must be" and "is not".
+var ErrNotObject = fmt.Errorf("one JSON object in UTF-8, nested no deeper than %d levels", MaxDepth)
+
+// IsObject reports whether text is a JSON object that is safe to parse.
+func IsObject(text []byte) bool {
+	return len(text) > 0 && text[0] == '{' && Depth(text) <= MaxDepth && gjson.ValidBytes(text) && utf8.Valid(text)
+}
+
+// Depth is how deeply text nests its objects and arrays. The text need not be valid.
+func Depth(text []byte) (deepest int) {
+	for i, depth := 0, 0; i < len(text); i++ {
+		switch text[i] {
+		case '{', '[':
+			depth++
+			deepest = max(deepest, depth)
+		case '}', ']':
+			depth--
+		case '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		}
+	}
+	return deepest
+}
