@@ -1,10 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"rockpool/modules/memory/item"
@@ -36,7 +36,7 @@ func export(call *sdk.Call, args typed) (sdk.Result, error) {
 		return refuse("Invalid export path: %v", err)
 	}
 	e := exporter{
-		folder: to, call: call,
+		folder: to, call: call, remarks: remarks{},
 		byID: map[string]*exportedFile{}, byName: map[string]*exportedFile{}, digests: map[uint64]bool{},
 	}
 	if err := memory().Hold(call); err != nil {
@@ -46,16 +46,16 @@ func export(call *sdk.Call, args typed) (sdk.Result, error) {
 	if err == nil {
 		err = memory().Each(args.Filter, e.write)
 	}
-	reply := fmt.Sprintf("Exported %s to %s", counted(e.exported, "memory item"), e.shown)
+	reply := fmt.Sprintf("Exported %s to %s", sdk.Plural(e.exported, "memory item"), e.shown)
 	switch {
 	case errors.Is(err, store.ErrOutOfTime):
-		return refuse("%s%s%s", reply, &e.remarks, outOfTimeNote)
+		return refuse("%s%s%s", reply, e.remarks, outOfTimeNote)
 	case err != nil:
-		return refuse("The export stopped after %s: %v", counted(e.exported, "memory item"), err)
+		return refuse("The export stopped after %s: %v", sdk.Plural(e.exported, "memory item"), err)
 	case e.exported == 0 && e.edited == 0:
 		reply = "No docs memories to export."
 	}
-	return sdk.Textf("%s%s%s", reply, &e.remarks, damageNote()), nil
+	return sdk.Textf("%s%s%s", reply, e.remarks, damageNote()), nil
 }
 
 // survey learns what the folder holds, and takes away the files of forgotten
@@ -65,15 +65,16 @@ func (e *exporter) survey() error {
 	if err != nil || len(files) == 0 {
 		return err
 	}
-	forgotten, get := slices.Sorted(slices.Values(memory().Forgotten())), memory().Getter()
+	forgotten, _ := records.ReadFile(forgottenName)
+	get := memory().Getter()
 	for _, entry := range files {
 		it, _ := e.readItem(entry) // a file that holds no item still has its name
-		file := &exportedFile{entry.Path, strings.Clone(it.ID), it.Digest()}
+		file := &exportedFile{entry.Path, it.ID, it.Digest()}
 		stored, err := get(file.id)
 		if err != nil {
 			return err
 		}
-		if _, wasForgotten := slices.BinarySearch(forgotten, file.digest); wasForgotten && stored == nil {
+		if stored == nil && bytes.Contains(forgotten, fmt.Appendln(nil, file.digest)) {
 			if _, err := e.Trash(file.name); err != nil {
 				return err
 			}
@@ -114,7 +115,7 @@ func (e *exporter) write(it *item.Item) error {
 	if _, err := e.Write(name, wit.Create, []byte(it.Markdown()), sdk.WriteOptions{Parents: true}); err != nil {
 		return err
 	}
-	e.note(&exportedFile{name, strings.Clone(it.ID), digest})
+	e.note(&exportedFile{name, it.ID, digest})
 	e.exported++
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	"rockpool/modules/jsonout"
 	"rockpool/modules/memory/item"
 	"rockpool/modules/memory/store"
 	"rockpool/modules/sdk"
@@ -18,9 +17,7 @@ const (
 	defaultHits, maxHits = 5, 20
 	defaultRows, maxRows = 10, 50
 
-	// OpenClaw silently cuts a result at 16,000 characters, with its envelope, for small models.
-	surelyShown = 12000
-	endOfNotes  = "[End of notes.]"
+	endOfNotes = "[End of notes.]"
 )
 
 type searchArgs struct {
@@ -29,25 +26,32 @@ type searchArgs struct {
 	store.Filter
 }
 
+type hitData struct {
+	Score     float64  `json:"score"`
+	ID        string   `json:"id"`
+	CreatedAt string   `json:"createdAt"`
+	Tags      []string `json:"tags,omitempty"`
+	Project   string   `json:"project,omitempty"`
+	Text      string   `json:"text"`
+}
+
 func searchTool(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 	if args.Limit < 1 {
 		args.Limit = defaultHits
 	}
 	hits, err := memory().Search(call, args.Query, args.Filter, min(args.Limit, maxHits))
-	data := make([]jsonout.Object, len(hits))
+	data := make([]hitData, len(hits))
 	for i, hit := range hits {
-		data[i] = make(jsonout.Object, 0, len(hit.Text)+256).
-			Raw("score", strconv.FormatFloat(math.Ceil(hit.Score*1e4)/1e4, 'f', -1, 64)).
-			Text("id", hit.ID).Text("createdAt", hit.CreatedAt).List("tags", hit.Tags).Text("project", hit.Project).Text("text", hit.Text)
+		data[i] = hitData{math.Ceil(hit.Score*1e4) / 1e4, hit.ID, hit.CreatedAt, hit.Tags, hit.Project, hit.Text}
 	}
 	text := results(args.Query, args.Filter, hits, func(hit *store.Hit) string {
 		return "[id:" + hit.ID + "] " + score(hit) + " [" + hit.Day() + "]" + badges(&hit.Item) + " " + hit.Text
 	})
-	if len(text) > surelyShown {
+	if len(text) > sdk.PageChars {
 		text = results(args.Query, args.Filter, hits, preview) + "\n\nThe whole notes follow, and end with " + endOfNotes +
 			" If you do not see that, they were cut short: search for one of them by its own words, with limit 1.\n\n" + text + "\n" + endOfNotes
 	}
-	return sdk.Result{Text: []string{text}, Data: jsonout.Object(nil).Objects("hits", data).JSON()}, err
+	return sdk.Result{Text: []string{text}, Data: map[string]any{"hits": data}}, err
 }
 
 func searchCommand(call *sdk.Call, args typed) (sdk.Result, error) {
@@ -102,7 +106,7 @@ func list(call *sdk.Call, args typed) (sdk.Result, error) {
 	}
 	var rows, ids []string
 	for i, it := range items {
-		rows, ids = append(rows, strconv.Itoa(i+1)+". "+row(&it, "["+it.Day()+"]")), append(ids, it.ID)
+		rows, ids = append(rows, strconv.Itoa(i+1)+". "+row(it, "["+it.Day()+"]")), append(ids, it.ID)
 	}
 	return sdk.Textf("Docs memories (%d):\n%s%s\n\nUse /forget-doc <id> to delete an item. Full IDs: %s",
 		len(items), strings.Join(rows, "\n"), damageNote(), strings.Join(ids, ", ")), err
@@ -128,18 +132,11 @@ func damageNote() (note string) {
 	unreadable, notUTF8 := memory().Damage()
 	if unreadable.Count > 0 {
 		note = fmt.Sprintf("\n\nThe store has %s, starting at line %d. Nothing there is changed until you mend or remove it.",
-			counted(unreadable.Count, "unreadable line"), unreadable.First)
+			sdk.Plural(unreadable.Count, "unreadable line"), unreadable.First)
 	}
 	if notUTF8.Count > 0 {
 		note += fmt.Sprintf("\n\nThe store has characters that are not UTF-8 on %s, starting at line %d. Save it as UTF-8.",
-			counted(notUTF8.Count, "line"), notUTF8.First)
+			sdk.Plural(notUTF8.Count, "line"), notUTF8.First)
 	}
 	return note
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
 }

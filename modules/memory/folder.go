@@ -59,43 +59,29 @@ func (f folder) readItem(file sdk.Entry) (item.Item, error) {
 	return item.ParseMarkdown(data)
 }
 
-// remarks are the files that need a word, grouped by what there is to say.
-type remarks struct {
-	count   int
-	reasons []string
-	files   map[string][]string
-}
+// remarks lists the files that a reply has to mention, by what there is to say of them.
+type remarks map[string][]string
 
 // maxNamed keeps a reply to a size that a chat can show.
 const maxNamed = 50
 
-func (r *remarks) add(file, reason string) {
-	if r.files == nil {
-		r.files = map[string][]string{}
+func (r remarks) add(file, reason string) { r[reason] = append(r[reason], file) }
+
+func (r remarks) String() string {
+	var lines []string
+	for reason, files := range r {
+		lines = append(lines, "\n- "+strings.Join(firstOf(files, ""), ", ")+": "+reason)
 	}
-	if r.files[reason] == nil {
-		r.reasons = append(r.reasons, reason)
-	}
-	r.files[reason] = append(r.files[reason], file)
-	r.count++
+	slices.Sort(lines)
+	return strings.Join(firstOf(lines, "\n- "), "")
 }
 
-func (r *remarks) String() string {
-	var text strings.Builder
-	unnamed := r.count
-	for _, reason := range r.reasons[:min(len(r.reasons), maxNamed)] {
-		files := r.files[reason]
-		unnamed -= len(files)
-		text.WriteString("\n- " + strings.Join(files[:min(len(files), maxNamed)], ", "))
-		if len(files) > maxNamed {
-			fmt.Fprintf(&text, " and %d more", len(files)-maxNamed)
-		}
-		text.WriteString(": " + reason)
+// firstOf cuts a list to maxNamed, and ends it with the number left out.
+func firstOf(list []string, before string) []string {
+	if len(list) <= maxNamed {
+		return list
 	}
-	if unnamed > 0 {
-		fmt.Fprintf(&text, "\n- and %d more, which are named once these are mended", unnamed)
-	}
-	return text.String()
+	return append(list[:maxNamed:maxNamed], fmt.Sprintf("%sand %d more", before, len(list)-maxNamed))
 }
 
 const outOfTimeNote = "\nThe time for one command ran out. Repeat it to go on from here."

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"rockpool/modules/lib/redact"
@@ -31,7 +32,7 @@ func importFolder(call *sdk.Call, args typed) (sdk.Result, error) {
 	if err == nil {
 		files, err = from.files()
 	}
-	m := importer{folder: from, call: call}
+	m := importer{folder: from, call: call, skipped: remarks{}}
 	switch {
 	case err != nil:
 		return refuse("Invalid import path: %v", err)
@@ -43,9 +44,9 @@ func importFolder(call *sdk.Call, args typed) (sdk.Result, error) {
 	}
 	err = m.run(files)
 
-	reply := fmt.Sprintf("Imported %s from %s.", counted(m.imported, "memory item"), m.shown)
-	if m.skipped.count > 0 {
-		reply += fmt.Sprintf(" Skipped %d (duplicate or invalid).", m.skipped.count)
+	reply := fmt.Sprintf("Imported %s from %s.", sdk.Plural(m.imported, "memory item"), m.shown)
+	if skipped := len(slices.Concat(slices.Collect(maps.Values(m.skipped))...)); skipped > 0 {
+		reply += fmt.Sprintf(" Skipped %d (duplicate or invalid).", skipped)
 	}
 	if m.redacted {
 		reply += redactionNote
@@ -55,7 +56,7 @@ func importFolder(call *sdk.Call, args typed) (sdk.Result, error) {
 	case errors.Is(err, store.ErrOutOfTime):
 		return refuse("%s%s", reply, outOfTimeNote)
 	case err != nil:
-		return refuse("The import stopped after %s: %v", counted(m.imported, "memory item"), err)
+		return refuse("The import stopped after %s: %v", sdk.Plural(m.imported, "memory item"), err)
 	case m.full != "":
 		return refuse("%s\n%s Then import again.", reply, m.full)
 	}

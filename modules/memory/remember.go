@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -21,7 +22,8 @@ func remember(call *sdk.Call, args typed) (sdk.Result, error) {
 		Tags: slices.Concat(settings.DefaultTags, args.Tags), Project: args.Project,
 	}
 	if from := call.Sender; from != nil {
-		it.Source = item.Source{Channel: from.Channel, From: from.From, ConversationID: from.ConversationID, MessageID: from.MessageID}
+		it.Source = map[string]string{"channel": from.Channel, "from": from.From, "conversationId": from.ConversationID, "messageId": from.MessageID}
+		maps.DeleteFunc(it.Source, func(_, value string) bool { return value == "" })
 	}
 	if it.Tidy(); it.Text == "" {
 		return refuse("Usage: /remember-doc [--tags a,b] [--project p] <text>")
@@ -73,14 +75,17 @@ func forget(call *sdk.Call, args typed) (sdk.Result, error) {
 	}
 	forgotten, err := memory().Forget(call, id)
 	// An id copied from a reply often brings what stood around it.
-	if bare := strings.TrimPrefix(strings.Trim(id, "[]<>`\"“”.,"), "id:"); forgotten == "" && err == nil && bare != id && bare != "" {
+	if bare := strings.TrimPrefix(strings.Trim(id, "[]<>`\"“”.,"), "id:"); forgotten == nil && err == nil && bare != id && bare != "" {
 		forgotten, err = memory().Forget(call, bare)
 	}
 	switch {
 	case err != nil:
 		return refuse("Not deleted: %v", err)
-	case forgotten != "":
-		return sdk.Textf("Deleted docs memory: %s", forgotten), nil
+	case forgotten != nil:
+		for _, it := range forgotten {
+			recordForgotten(it)
+		}
+		return sdk.Textf("Deleted docs memory: %s", forgotten[0].ID), nil
 	case utf8.RuneCountInString(id) < item.ShortID:
 		return refuse("No memory found with id: %s\nGive the whole id, or at least its first %d characters.", id, item.ShortID)
 	}

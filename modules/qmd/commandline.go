@@ -2,11 +2,11 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"rockpool/modules/sdk"
 	"rockpool/wit"
@@ -36,13 +36,12 @@ func (c commandLine) text(subcommand string, flags []wit.Flag, operands ...strin
 }
 
 // array runs a subcommand that prints a JSON array, which counts if it is whole, however qmd then ends.
-func (c commandLine) array(subcommand string, flags []wit.Flag, operand string) (items gjson.Result, stderr string, err error) {
+func (c commandLine) array(into any, subcommand string, flags []wit.Flag, operand string) (stderr string, err error) {
 	output, err := c.program.Run(subcommand, flags, operand)
 	if err != nil {
-		return items, "", err
+		return "", err
 	}
-	items, ok := findArray(output.Stdout)
-	switch {
+	switch ok := json.Unmarshal([]byte(findArray(output.Stdout)), into) == nil; {
 	case !ok && output.ExitCode != 0:
 		err = exitFailure(output)
 	case !ok:
@@ -50,7 +49,7 @@ func (c commandLine) array(subcommand string, flags []wit.Flag, operand string) 
 	case output.ExitCode != 0:
 		warn(crashNote)
 	}
-	return items, output.Stderr, err
+	return output.Stderr, err
 }
 
 func exitFailure(output wit.Output) error {
@@ -59,21 +58,20 @@ func exitFailure(output wit.Output) error {
 
 // findArray picks qmd's array from among build warnings, which have brackets of their own.
 // It is "[]", or runs from a line "[" to a line "]", or is all on one line.
-func findArray(stdout string) (gjson.Result, bool) {
-	var candidate string
+func findArray(stdout string) (candidate string) {
 	start, at := -1, 0
 	for line := range strings.Lines(stdout) {
 		switch text := strings.TrimRight(line, "\r\n"); {
 		case text == "[":
-			start = at
+			candidate, start = "", at
 		case text == "]" && start >= 0:
 			candidate, start = stdout[start:at+1], -1
-		case strings.HasPrefix(text, "[{") || text == "[]":
+		case strings.HasPrefix(text, "[{") || start < 0 && text == "[]":
 			candidate = text
 		}
 		at += len(line)
 	}
-	return gjson.Parse(candidate), start < 0 && gjson.Valid(candidate)
+	return candidate
 }
 
 func (c commandLine) inventory() (inventory, error) {
@@ -89,8 +87,8 @@ func parseStatus(text string) (inventory, error) {
 	var current collection
 	for line := range strings.Lines(text) {
 		label, value, _ := strings.Cut(strings.TrimSpace(line), ":")
-		value = strings.TrimSpace(value)
-		number, _ := strconv.Atoi(value[:countDigits(value)])
+		var number int
+		_, _ = fmt.Sscan(value, &number)
 		switch name, isCollection := strings.CutSuffix(label, " (qmd"); {
 		case isCollection:
 			current = collection{Name: name}
@@ -101,7 +99,7 @@ func parseStatus(text string) (inventory, error) {
 		case label == "Pending":
 			inv.NeedsEmbedding = number
 		case label == "Pattern":
-			current.Pattern = value
+			current.Pattern = strings.TrimSpace(value)
 		case label == "Files" && number > 0:
 			current.Documents = number
 			inv.Collections = append(inv.Collections, current)
@@ -122,11 +120,11 @@ func (c commandLine) search(request searchRequest) ([]hit, error) {
 }
 
 func (c commandLine) hits(subcommand string, flags []wit.Flag, text string) ([]hit, error) {
-	items, _, err := c.array(subcommand, flags, text)
-	if err != nil {
+	var hits []hit
+	if _, err := c.array(&hits, subcommand, flags, text); err != nil {
 		return nil, err
 	}
-	return parseHits(items)
+	return withURIs(hits)
 }
 
 func (c commandLine) get(name string, from, count int) (document, error) {
@@ -158,25 +156,27 @@ func parseGet(text string) (document, error) {
 }
 
 func (c commandLine) list(names string, maxBytes int) (found []document, problems []string, err error) {
-	items, stderr, err := c.array("multi-get", []wit.Flag{numberFlag("--max-bytes", maxBytes)}, names)
-	for _, item := range items.Array() {
-		found = append(found, document{
-			file: item.Get("file").Str, context: item.Get("context").Str,
-			skipped: item.Get("skipped").Bool(), lines: strings.Split(item.Get("body").Str, "\n"),
-		})
+	var items []struct {
+		File, Context, Body string
+		Skipped             bool
+	}
+	stderr, err := c.array(&items, "multi-get", []wit.Flag{numberFlag("--max-bytes", maxBytes)}, names)
+	for _, item := range items {
+		found = append(found, document{file: item.File, context: item.Context, skipped: item.Skipped, lines: strings.Split(item.Body, "\n")})
 	}
 	return found, strings.Split(stderr, "\n"), err
 }
 
 // glob returns docids, because for a glob qmd prints paths without their collection.
 func (c commandLine) glob(pattern string) ([]string, error) {
-	items, _, err := c.array("multi-get", []wit.Flag{numberFlag("--max-bytes", 1)}, pattern)
+	var items []hit
+	_, err := c.array(&items, "multi-get", []wit.Flag{numberFlag("--max-bytes", 1)}, pattern)
 	if _, ok := errors.AsType[notFound](err); ok {
 		return nil, nil
 	}
 	var names []string
-	for _, item := range items.Array() {
-		names = append(names, cmp.Or(item.Get("docid").Str, item.Get("file").Str))
+	for _, item := range items {
+		names = append(names, cmp.Or(item.Docid, item.File))
 	}
 	return names, err
 }

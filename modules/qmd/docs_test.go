@@ -96,7 +96,7 @@ func TestOpenClawDocs(t *testing.T) {
 		for _, hit := range hitsOf(warm.Call("qmd_query", args{"query": "pairing code", "lineNumbers": true})) {
 			lines := strings.Split(onDisk(hit.File), "\n")
 			_, snippet, first := splitSnippet(hit.Snippet)
-			want := document{lines: lines}.excerpt(first, 4, page, true).text
+			want := document{lines: lines}.excerpt(first, 4, bulkPage, true).text
 			assert.True(t, strings.HasPrefix(want, strings.TrimSuffix(snippet, "...")), "%s\n%s", want, snippet)
 		}
 	})

@@ -10,9 +10,6 @@ import (
 
 // Sizes in bytes.
 const (
-	// page fits under the 16,000 characters at which OpenClaw cuts a result for a small model,
-	// also once Tool Search has wrapped it in JSON.
-	page = 12000
 	// bulkPage is for calls that ask for several whole documents, or for a number of lines.
 	bulkPage = 256 << 10
 	// A larger document than wholeDocument is read from qmd a part at a time.
@@ -46,27 +43,20 @@ func (d document) excerpt(from, count, room int, numbered bool) excerpt {
 		total-- // What follows the last line break is no line.
 	}
 	var e excerpt
-	size := 0
+	var text strings.Builder
 	for ; e.lines < total && (count == 0 || e.lines < count); e.lines++ {
-		length := len(lines[e.lines]) + 1
+		line := lines[e.lines]
 		if numbered {
-			length += len("1000: ")
+			line = strconv.Itoa(from+e.lines) + ": " + line
 		}
-		if e.lines > 0 && size+length > room {
+		if e.lines > 0 && text.Len()+len(line) >= room {
 			break
 		}
-		size += length
-	}
-	text := make([]byte, 0, size)
-	for i, line := range lines[:e.lines] {
-		if numbered {
-			text = append(strconv.AppendInt(text, int64(from+i), 10), ": "...)
-		}
-		if text = append(text, line...); i < len(lines)-1 {
-			text = append(text, '\n')
+		if text.WriteString(line); e.lines < len(lines)-1 {
+			text.WriteByte('\n')
 		}
 	}
-	e.text = string(text)
+	e.text = text.String()
 	if e.lines < total {
 		e.next = from + e.lines
 	}
@@ -118,11 +108,7 @@ func (ix *index) fetchAlone(name string, maxBytes int) (document, error) {
 	if missing, ok := errors.AsType[notFound](err); ok {
 		return document{problem: string(missing)}, nil
 	}
-	size := len(doc.lines) - 1
-	for _, line := range doc.lines {
-		size += len(line)
-	}
-	doc.skipped = size > maxBytes
+	doc.skipped = len(strings.Join(doc.lines, "\n")) > maxBytes
 	return doc, err
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 type getArgs struct {
-	place
+	workingFolder
 	File        string `json:"file"`
 	FromLine    int    `json:"fromLine"`
 	MaxLines    int    `json:"maxLines"`
@@ -28,7 +28,7 @@ func get(call *sdk.Call, args getArgs) (sdk.Result, error) {
 	if name == "" {
 		return sdk.Result{}, errors.New("file is empty; give a path, a qmd:// URI or a #docid")
 	}
-	ix, err := open(call, args.place)
+	ix, err := open(call, args.workingFolder)
 	if err != nil {
 		return sdk.Result{}, err
 	}
@@ -43,7 +43,7 @@ func get(call *sdk.Call, args getArgs) (sdk.Result, error) {
 		return sdk.Result{}, err
 	}
 
-	room := page
+	room := sdk.PageChars
 	if count > 0 {
 		room = bulkPage
 	}

@@ -2,10 +2,7 @@ package main
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"rockpool/modules/sdk"
 )
@@ -24,38 +21,14 @@ type hit struct {
 	NextLine int `json:"nextLine,omitempty"`
 }
 
-func parseHits(items gjson.Result) ([]hit, error) {
-	if !items.IsArray() {
-		return nil, unreadable("query")
-	}
-	var hits []hit
-	for _, item := range items.Array() {
-		var h hit
-		item.ForEach(func(key, value gjson.Result) bool {
-			switch key.Str {
-			case "docid":
-				h.Docid = value.Str
-			case "score":
-				h.Score = value.Num
-			case "file":
-				h.File = value.Str
-			case "line":
-				h.Line = value.Int()
-			case "title":
-				h.Title = value.Str
-			case "context":
-				h.Context = value.Str
-			case "snippet":
-				h.Snippet = value.Str
-			}
-			return true
-		})
+// withURIs names each hit's file as the other tools take it.
+func withURIs(hits []hit) ([]hit, error) {
+	for i, h := range hits {
 		file, err := withoutIndex(strings.TrimPrefix(h.File, scheme))
 		if file == "" || err != nil {
 			return nil, unreadable("query")
 		}
-		h.File = scheme + file
-		hits = append(hits, h)
+		hits[i].File = scheme + file
 	}
 	return hits, nil
 }
@@ -63,11 +36,9 @@ func parseHits(items gjson.Result) ([]hit, error) {
 // splitSnippet separates a header such as "@@ -12,4 @@ (11 before, 80 after)" from the lines.
 func splitSnippet(snippet string) (header, text string, first int) {
 	header, text, _ = strings.Cut(snippet, "\n")
-	position, ok := strings.CutPrefix(header, "@@ -")
-	if !ok {
+	if _, err := fmt.Sscanf(header, "@@ -%d", &first); err != nil {
 		return "", snippet, 0
 	}
-	first, _ = strconv.Atoi(position[:countDigits(position)])
 	return header, text, first
 }
 
@@ -82,7 +53,7 @@ func numberSnippet(snippet string) string {
 
 func hitsResult(hits []hit, mode string, args queryArgs) sdk.Result {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s by %s search.\n", plural(len(hits), "hit"), mode)
+	fmt.Fprintf(&text, "%s by %s search.\n", sdk.Plural(len(hits), "hit"), mode)
 	if args.MinScore > 0 && mode == keywordMode {
 		text.WriteString("A keyword score is 1/rank, so minScore only shortens the list.\n")
 	}

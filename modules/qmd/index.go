@@ -69,26 +69,26 @@ const (
 	serverRetry = time.Minute
 )
 
-// memo is a value that holds for one working folder, for a while.
-type memo[T any] struct {
+// cached is a value that holds for one working folder, for a while.
+type cached[T any] struct {
 	value T
 	dir   string
 	until time.Time
 }
 
-func (m *memo[T]) holds(dir string) bool { return m.dir == dir && time.Now().Before(m.until) }
+func (m *cached[T]) holds(dir string) bool { return m.dir == dir && time.Now().Before(m.until) }
 
-func (m *memo[T]) set(value T, dir string, life time.Duration) {
-	*m = memo[T]{value, dir, time.Now().Add(life)}
+func (m *cached[T]) set(value T, dir string, life time.Duration) {
+	*m = cached[T]{value, dir, time.Now().Add(life)}
 }
 
 var (
-	recentInventory memo[inventory]
-	serverDown      memo[struct{}]
+	recentInventory cached[inventory]
+	serverDown      cached[struct{}]
 )
 
 // connect finds out what the index holds, through the server if that works.
-func connect(call *sdk.Call, at place) (*index, error) {
+func connect(call *sdk.Call, at workingFolder) (*index, error) {
 	reserve := min(answerTime, time.Until(call.Deadline)/10)
 	ix := &index{program: sdk.Program{Grant: "qmd", Dir: at.Cwd, Deadline: call.Deadline.Add(-reserve)}}
 	ix.backend = server{program: ix.program}
@@ -120,7 +120,7 @@ func connect(call *sdk.Call, at place) (*index, error) {
 }
 
 // open is connect for the tools that need documents.
-func open(call *sdk.Call, at place) (*index, error) {
+func open(call *sdk.Call, at workingFolder) (*index, error) {
 	ix, err := connect(call, at)
 	if err == nil && len(ix.contents.Collections) == 0 {
 		err = errors.New(emptyIndex())

@@ -24,8 +24,8 @@ func init() {
 
 func main() {}
 
-// place is the argument that every tool takes.
-type place struct {
+// workingFolder is the argument that every tool takes.
+type workingFolder struct {
 	Cwd string `json:"cwd"`
 }
 

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rockpool/modules/sdk"
 )
 
 // warnings are what the current call must mention beside its answer.
@@ -56,13 +58,6 @@ func tidy(text string) string {
 	return strings.Join(words, " ")
 }
 
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 const endMark = "[End of answer.]"
 
 // markEnd lets a model tell whether a long answer reached it whole, since OpenClaw cuts one without a word.
@@ -72,7 +67,7 @@ func markEnd(blocks []string) []string {
 	for _, block := range blocks {
 		size += len(block)
 	}
-	if size <= page+headings {
+	if size <= sdk.PageChars+headings {
 		return blocks
 	}
 	blocks[0] = "This long answer ends with " + endMark + " If you do not see that, it was cut short: ask for less, or read on with qmd_get.\n" + blocks[0]

@@ -16,7 +16,7 @@ const (
 )
 
 type multiGetArgs struct {
-	place
+	workingFolder
 	Pattern     string `json:"pattern"`
 	MaxLines    int    `json:"maxLines"`
 	MaxBytes    int    `json:"maxBytes"`
@@ -49,7 +49,7 @@ type batch struct {
 }
 
 func multiGet(call *sdk.Call, args multiGetArgs) (sdk.Result, error) {
-	ix, err := open(call, args.place)
+	ix, err := open(call, args.workingFolder)
 	if err != nil {
 		return sdk.Result{}, err
 	}
@@ -60,7 +60,7 @@ func multiGet(call *sdk.Call, args multiGetArgs) (sdk.Result, error) {
 	case len(names) == 0:
 		return sdk.Result{}, errors.New("pattern is empty; give a glob or a comma-separated list of files")
 	case args.Offset >= len(names):
-		return sdk.Result{}, fmt.Errorf("offset %d is past the end: the pattern names %s", args.Offset, plural(len(names), "file"))
+		return sdk.Result{}, fmt.Errorf("offset %d is past the end: the pattern names %s", args.Offset, sdk.Plural(len(names), "file"))
 	}
 	args.MaxBytes = cmp.Or(args.MaxBytes, defaultMaxBytes)
 	b := batch{Documents: []foundFile{}, Skipped: []absentFile{}, Missing: []absentFile{}, Total: len(names)}
@@ -137,7 +137,7 @@ func (b *batch) add(name string, doc document, args multiGetArgs) bool {
 // summary comes first and names every file, so that a client that cuts a long result hides none.
 func (b *batch) summary() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s found, %d skipped, %d missing.\n", plural(len(b.Documents), "document"), len(b.Skipped), len(b.Missing))
+	fmt.Fprintf(&text, "%s found, %d skipped, %d missing.\n", sdk.Plural(len(b.Documents), "document"), len(b.Skipped), len(b.Missing))
 	if b.NextOffset > 0 {
 		fmt.Fprintf(&text, "[%d of %d are still to come: call again with offset %d.]\n", b.Total-b.NextOffset, b.Total, b.NextOffset)
 	}

@@ -28,12 +28,11 @@ func withoutIndex(name string) (string, error) {
 func cutRange(name string) (file string, from, count int) {
 	for range 2 {
 		colon := strings.LastIndexByte(name, ':')
-		digits := name[colon+1:]
-		if colon <= 0 || digits == "" || len(digits) > 9 || countDigits(digits) < len(digits) {
+		number, err := strconv.ParseUint(name[colon+1:], 10, 30)
+		if colon <= 0 || err != nil {
 			break
 		}
-		name, count = name[:colon], from
-		from, _ = strconv.Atoi(digits)
+		name, from, count = name[:colon], int(number), from
 	}
 	return name, from, count
 }

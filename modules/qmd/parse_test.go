@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -70,9 +71,9 @@ func FuzzOutput(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, stdout string) {
-		if items, ok := findArray(stdout); ok {
-			require.True(t, items.IsArray())
-			hits, _ := parseHits(items)
+		var hits []hit
+		if json.Unmarshal([]byte(findArray(stdout)), &hits) == nil {
+			hits, _ = withURIs(hits)
 			for _, h := range hits {
 				require.Greater(t, len(h.File), len(scheme))
 			}

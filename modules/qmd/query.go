@@ -17,7 +17,7 @@ const (
 )
 
 type queryArgs struct {
-	place
+	workingFolder
 	Query       string   `json:"query"`
 	Searches    []search `json:"searches"`
 	Collections []string `json:"collections"`
@@ -36,7 +36,7 @@ func query(call *sdk.Call, args queryArgs) (sdk.Result, error) {
 	}
 	request.Collections, request.Limit = args.Collections, cmp.Or(args.Limit, defaultLimit)
 	request.Rerank = args.Rerank == nil || *args.Rerank
-	ix, err := open(call, args.place)
+	ix, err := open(call, args.workingFolder)
 	if err != nil {
 		return sdk.Result{}, err
 	}
@@ -77,7 +77,7 @@ func (ix *index) semantic(request searchRequest, args queryArgs) ([]hit, error) 
 	}
 	warnings = slices.DeleteFunc(warnings, func(text string) bool { return text == looseNote })
 	if n := ix.contents.NeedsEmbedding; n > 0 {
-		warn(fmt.Sprintf("Semantic search misses %s until you run %s.", plural(n, "document"), command("embed")))
+		warn(fmt.Sprintf("Semantic search misses %s until you run %s.", sdk.Plural(n, "document"), command("embed")))
 	}
 	return hits, nil
 }

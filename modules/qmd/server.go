@@ -2,11 +2,10 @@
 package main
 
 import (
+	"encoding/json"
 	"net/url"
 	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"rockpool/modules/sdk"
 	"rockpool/wit"
@@ -35,16 +34,9 @@ func (s server) inventory() (inventory, error) {
 	if err != nil {
 		return inventory{}, err
 	}
-	data := gjson.Parse(answer.Data)
-	if !data.Get("collections").IsArray() {
+	var inv inventory
+	if json.Unmarshal([]byte(answer.Data), &inv) != nil || inv.Collections == nil {
 		return inventory{}, unreadable("status")
-	}
-	inv := inventory{
-		Documents: int(data.Get("totalDocuments").Int()), NeedsEmbedding: int(data.Get("needsEmbedding").Int()),
-		HasVectors: data.Get("hasVectorIndex").Bool(), Collections: []collection{},
-	}
-	for _, c := range data.Get("collections").Array() {
-		inv.Collections = append(inv.Collections, collection{c.Get("name").Str, c.Get("pattern").Str, int(c.Get("documents").Int())})
 	}
 	return inv, nil
 }
@@ -62,7 +54,11 @@ func (s server) search(request searchRequest) ([]hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	hits, err := parseHits(gjson.Get(answer.Data, "results"))
+	var data struct{ Results []hit }
+	if json.Unmarshal([]byte(answer.Data), &data) != nil || data.Results == nil {
+		return nil, unreadable("query")
+	}
+	hits, err := withURIs(data.Results)
 	for i := range hits {
 		hits[i].Snippet = strings.Join(withoutNumbers(hits[i].Snippet), "\n")
 	}
@@ -70,11 +66,11 @@ func (s server) search(request searchRequest) ([]hit, error) {
 }
 
 func (s server) get(name string, from, count int) (document, error) {
-	answer, err := s.ask("get", struct {
-		File     string `json:"file"`
-		FromLine int    `json:"fromLine"`
-		MaxLines int    `json:"maxLines,omitempty"`
-	}{name, from, count})
+	arguments := map[string]any{"file": name, "fromLine": from}
+	if count > 0 {
+		arguments["maxLines"] = count
+	}
+	answer, err := s.ask("get", arguments)
 	if err != nil {
 		return document{}, err
 	}
@@ -85,10 +81,7 @@ func (s server) get(name string, from, count int) (document, error) {
 }
 
 func (s server) list(names string, maxBytes int) (found []document, problems []string, err error) {
-	answer, err := s.ask("multi_get", struct {
-		Pattern  string `json:"pattern"`
-		MaxBytes int    `json:"maxBytes"`
-	}{names, maxBytes})
+	answer, err := s.ask("multi_get", map[string]any{"pattern": names, "maxBytes": maxBytes})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -142,17 +135,7 @@ func parseResource(block wit.Block, first int) (document, error) {
 func withoutNumbers(text string) []string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if digits := countDigits(line); digits > 0 {
-			lines[i] = strings.TrimPrefix(line[digits:], ": ")
-		}
+		lines[i] = strings.TrimPrefix(strings.TrimLeft(line, "0123456789"), ": ")
 	}
 	return lines
-}
-
-func countDigits(text string) int {
-	n := 0
-	for n < len(text) && '0' <= text[n] && text[n] <= '9' {
-		n++
-	}
-	return n
 }

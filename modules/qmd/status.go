@@ -9,7 +9,7 @@ import (
 	"rockpool/modules/sdk"
 )
 
-func status(call *sdk.Call, at place) (sdk.Result, error) {
+func status(call *sdk.Call, at workingFolder) (sdk.Result, error) {
 	recentInventory.until, recentObstacle.until = time.Time{}, time.Time{}
 	ix, err := connect(call, at)
 	if err != nil {
@@ -20,16 +20,16 @@ func status(call *sdk.Call, at place) (sdk.Result, error) {
 		return sdk.Result{}, errors.New(emptyIndex())
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s in %s.\n", plural(contents.Documents, "document"), plural(len(contents.Collections), "collection"))
+	fmt.Fprintf(&text, "%s in %s.\n", sdk.Plural(contents.Documents, "document"), sdk.Plural(len(contents.Collections), "collection"))
 	for _, c := range contents.Collections {
-		fmt.Fprintf(&text, "- %s: %s (%s)\n", c.Name, plural(c.Documents, "document"), c.Pattern)
+		fmt.Fprintf(&text, "- %s: %s (%s)\n", c.Name, sdk.Plural(c.Documents, "document"), c.Pattern)
 	}
 	obstacle := ix.semanticObstacle()
 	switch {
 	case obstacle != "":
 		text.WriteString("Semantic search is not ready: " + obstacle + ".")
 	case contents.NeedsEmbedding > 0:
-		fmt.Fprintf(&text, "Semantic search is ready, but misses %s until you run %s.", plural(contents.NeedsEmbedding, "document"), command("embed"))
+		fmt.Fprintf(&text, "Semantic search is ready, but misses %s until you run %s.", sdk.Plural(contents.NeedsEmbedding, "document"), command("embed"))
 	default:
 		text.WriteString("Semantic search is ready.")
 	}
@@ -43,7 +43,7 @@ func status(call *sdk.Call, at place) (sdk.Result, error) {
 // modelCheckLife spares a run of searches the cost of starting qmd for each.
 const modelCheckLife = 30 * time.Second
 
-var recentObstacle memo[string]
+var recentObstacle cached[string]
 
 // semanticObstacle says what keeps semantic search from running, and the fix.
 // qmd itself would start to download a missing model, and wait for ever offline.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,7 +30,7 @@ func takeApart(text string) wording {
 	var w wording
 	var fillers []string
 	const maxTerms = 64
-	for i, token := range tokens(text) {
+	for i, token := range tokenPattern.FindAllString(text, -1) {
 		switch {
 		case len(token) > 1 && token[0] == '-' && token[1] != '-':
 			w.without = append(w.without, token)
@@ -56,24 +57,8 @@ func takeApart(text string) wording {
 	return w
 }
 
-// tokens splits at the spaces outside quotes, which must be paired.
-func tokens(text string) []string {
-	quoted := false
-	var all []string
-	start := 0
-	for i, r := range text + " " {
-		if r == '"' {
-			quoted = !quoted
-		}
-		if r == ' ' && !quoted {
-			if i > start {
-				all = append(all, text[start:i])
-			}
-			start = i + 1
-		}
-	}
-	return all
-}
+// tokenPattern matches the text between spaces outside quotes, which must be paired.
+var tokenPattern = regexp.MustCompile(`(?:[^ "]|"[^"]*")+`)
 
 // splitWords keeps the inner marks that qmd understands, as in multi-agent and v2.8.3.
 func splitWords(text string) []string {

@@ -11,23 +11,10 @@ func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.
 
 // Day is the date of creation as YYYY-MM-DD, or "undated".
 func (it *Item) Day() string {
-	date := it.CreatedAt
-	if !startsWithDay(date) {
-		date, _ = isoDate(date)
+	if date, err := isoDate(it.CreatedAt); err == nil {
+		return date[:len(time.DateOnly)]
 	}
-	if !startsWithDay(date) {
-		return "undated"
-	}
-	return date[:len(time.DateOnly)]
-}
-
-func startsWithDay(text string) bool {
-	for i, shape := range []byte(time.DateOnly) {
-		if i == len(text) || (shape == '-') != (text[i] == '-') || shape != '-' && text[i]-'0' > 9 {
-			return false
-		}
-	}
-	return true
+	return "undated"
 }
 
 // Expiry is when the item is hidden from, in Unix milliseconds. Zero means never.
@@ -39,9 +26,6 @@ func (it *Item) Expiry() int64 {
 }
 
 func parseISO(text string) (time.Time, bool) {
-	if text == "" {
-		return time.Time{}, false
-	}
 	return parseAny(text, time.RFC3339, time.DateOnly, "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04")
 }
 

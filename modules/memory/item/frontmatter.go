@@ -116,15 +116,12 @@ func parseYAML(frontmatter string) (Item, error) {
 		return Item{}, err
 	}
 	var it Item
-	for _, field := range []struct {
-		name  string
-		value *string
-	}{{"id", &it.ID}, {"kind", &it.Kind}, {"createdAt", &it.CreatedAt}, {"project", &it.Project}} {
-		if node := fields[strings.ToLower(field.name)]; node != nil {
+	for name, value := range map[string]*string{"id": &it.ID, "kind": &it.Kind, "createdAt": &it.CreatedAt, "project": &it.Project} {
+		if node := fields[strings.ToLower(name)]; node != nil {
 			if node.Kind != yaml.ScalarNode {
-				return it, fmt.Errorf("its %s must be a single value", field.name)
+				return it, fmt.Errorf("its %s must be a single value", name)
 			}
-			*field.value = textOf(node)
+			*value = textOf(node)
 		}
 	}
 	it.Tags, err = tagsOf(fields["tags"])

@@ -24,21 +24,20 @@ const (
 // ShortID is how many characters of an id are shown, and how many name an item.
 const ShortID = 8
 
-// An Item is one saved note.
+// An Item is one saved note. Its dates are kept as written: old stores can hold any text there.
 type Item struct {
-	ID, Kind, Text string
-	// CreatedAt and ExpiresAt are kept as written: old stores can hold any text there.
-	CreatedAt, ExpiresAt string
-	Tags                 []string
-	Project              string
-
-	// These are written with a new item and never read back.
-	Source   Source
-	Redacted []redact.Match
+	ID        string   `json:"id"`
+	Kind      string   `json:"kind"`
+	Text      string   `json:"text"`
+	CreatedAt string   `json:"createdAt"`
+	ExpiresAt string   `json:"expiresAt,omitempty"`
+	Tags      []string `json:"tags,omitempty"`
+	// Source describes the message that the item came from.
+	Source  map[string]string `json:"source,omitempty"`
+	Project string            `json:"-"`
+	// Redacted is written with a new item and never read back.
+	Redacted []redact.Match `json:"-"`
 }
-
-// Source is the message that an item came from.
-type Source struct{ Channel, From, ConversationID, MessageID string }
 
 func isKind(kind string) bool {
 	return kind == "doc" || kind == "note" || kind == "fact" || kind == "decision"

@@ -169,7 +169,6 @@ func TestRecordTypedByHandIsRead(t *testing.T) {
 func TestRawSecretsAndNothingElseAreDropped(t *testing.T) {
 	record := ParseRecord(earlyLine)
 	require.True(t, record.IsItem && record.RawSecrets)
-	assert.Equal(t, strings.Index(earlyLine, embeddingField), record.EmbeddingAt)
 	assert.Equal(t, strings.NewReplacer(`,"match":"raw"`, "", `"match":"raw"`, "").Replace(earlyLine), WithoutRawSecrets(earlyLine))
 	assert.NotContains(t, WithoutRawSecrets(byteOrderMark+earlyLine), "raw")
 }
@@ -179,9 +178,6 @@ func FuzzRewritingALineKeepsItsItem(f *testing.F) {
 	f.Add(`{"item":{"id":"a","kind":"doc","text":"\u00e9,\"embedding\":[","createdAt":"x","tags":["a",1]}}`)
 	f.Fuzz(func(t *testing.T, line string) {
 		before := ParseRecord(line)
-		if before.EmbeddingAt > 0 {
-			line = line[:before.EmbeddingAt] + "}\n"
-		}
 		if before.RawSecrets {
 			line = WithoutRawSecrets(line)
 		}

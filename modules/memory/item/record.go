@@ -1,12 +1,12 @@
 package item
 
 import (
+	"bytes"
+	"encoding/json"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
-
-	"rockpool/modules/jsonout"
 )
 
 // A Record is what a line of the store holds.
@@ -18,31 +18,22 @@ type Record struct {
 	NotUTF8 bool
 	// RawSecrets is set if the line has secrets that [WithoutRawSecrets] removes.
 	RawSecrets bool
-	// EmbeddingAt, unless zero, is where the line's last field starts, which is
-	// the replaced plugin's embedding. The record is whole with a "}" there.
-	EmbeddingAt int
 }
 
 const (
-	byteOrderMark  = "\uFEFF"
-	embeddingField = `,"embedding":[`
-	matchesPath    = "item.meta.redaction.matches"
+	byteOrderMark = "\uFEFF"
+	matchesPath   = "item.meta.redaction.matches"
 )
 
 // ParseRecord reads a line of the store. The item shares memory with it.
 func ParseRecord(line string) Record {
 	var record Record
-	embeddingAt := embeddingStart(line)
-	if embeddingAt > 0 {
-		line = line[:embeddingAt] + "}"
-	}
 	if record.NotUTF8 = !utf8.ValidString(line); record.NotUTF8 {
 		line = strings.ToValidUTF8(line, "\uFFFD")
 	}
 	if line = strings.TrimPrefix(line, byteOrderMark); !gjson.Valid(line) {
 		return record
 	}
-	record.EmbeddingAt = embeddingAt
 	var hasID, hasText, hasDate bool
 	gjson.Get(line, "item").ForEach(func(key, value gjson.Result) bool {
 		isString := value.Type == gjson.String
@@ -72,20 +63,6 @@ func ParseRecord(line string) Record {
 	})
 	record.IsItem = hasID && hasText && hasDate && isKind(record.Kind)
 	return record
-}
-
-// embeddingStart steps back over an embedding, which is most of an old line and
-// would take most of the time to parse.
-func embeddingStart(line string) int {
-	numbers, closed := strings.CutSuffix(strings.TrimRight(line, " \r\n"), "]}")
-	at := len(numbers)
-	for at > 0 && (numbers[at-1]-'+' <= '9'-'+' || numbers[at-1] == 'e') {
-		at--
-	}
-	if !closed || !strings.HasSuffix(numbers[:at], embeddingField) {
-		return 0
-	}
-	return at - len(embeddingField)
 }
 
 // WithoutRawSecrets drops the copies of secrets that early versions of the
@@ -119,21 +96,28 @@ func WithoutRawSecrets(line string) string {
 
 // AppendRecord appends the item as a line of the store.
 func (it *Item) AppendRecord(line []byte) []byte {
-	fields := jsonout.Object(nil).Text("id", it.ID).Text("kind", it.Kind).Text("text", it.Text).Text("createdAt", it.CreatedAt).
-		List("tags", it.Tags).
-		Object("source", jsonout.Object(nil).Text("channel", it.Source.Channel).Text("from", it.Source.From).
-			Text("conversationId", it.Source.ConversationID).Text("messageId", it.Source.MessageID)).
-		Object("meta", jsonout.Object(nil).Object("redaction", it.redaction()).Text("project", it.Project))
-	return append(jsonout.Object(nil).Object("item", fields).AppendTo(line), '\n')
-}
-
-func (it *Item) redaction() jsonout.Object {
-	if len(it.Redacted) == 0 {
-		return nil
+	type match struct {
+		Rule  string `json:"rule"`
+		Count int    `json:"count"`
 	}
-	var matches []jsonout.Object
-	for _, match := range it.Redacted {
-		matches = append(matches, jsonout.Object(nil).Text("rule", strings.ToLower(match.Kind)).Int("count", int64(match.Count)))
+	var fields struct {
+		Item
+		Meta struct {
+			Redaction struct {
+				HadSecrets bool    `json:"hadSecrets"`
+				Matches    []match `json:"matches"`
+			} `json:"redaction,omitzero"`
+			Project string `json:"project,omitempty"`
+		} `json:"meta,omitzero"`
 	}
-	return jsonout.Object(nil).Bool("hadSecrets", true).Objects("matches", matches)
+	fields.Item, fields.Meta.Project = *it, it.Project
+	for _, found := range it.Redacted {
+		redaction := &fields.Meta.Redaction
+		redaction.HadSecrets, redaction.Matches = true, append(redaction.Matches, match{strings.ToLower(found.Kind), found.Count})
+	}
+	buffer := bytes.NewBuffer(line)
+	encoder := json.NewEncoder(buffer)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(map[string]any{"item": fields}) // strings and numbers always encode
+	return buffer.Bytes()
 }

@@ -1,26 +1,16 @@
 package store
 
 import (
+	"fmt"
+
 	"rockpool/modules/memory/item"
 	"rockpool/modules/sdk"
 	"rockpool/wit"
 )
 
-// A headcount says how many items the file has while it has this stamp, and that
-// no raw secrets are left in it. It lets a save go ahead without the catalog,
-// so that saving costs the same in a store of any size.
-type headcount struct{ stamp, items, check uint64 }
-
-const headcountName = "headcount"
-
-func newHeadcount(stamp, items uint64) headcount {
-	return headcount{stamp, items, item.Hash(asText(bytesOf([]uint64{stamp, items})))}
-}
-
-func (s *Store) noteHeadcount(stamp, items uint64) {
-	s.headcount = newHeadcount(stamp, items)
-	_ = cache.Write(headcountName, bytesOf([]headcount{s.headcount})) // else the next process counts again
-}
+// The cache file itemCountName says that the store, while it has a certain stamp, has no
+// raw secrets and at most so many items. With it a save need not read or index the store.
+const itemCountName = "item-count"
 
 // Add appends as many of the items as leave the store at no more than maxItems.
 // It gives how many that was, and how many the store has now.
@@ -28,7 +18,7 @@ func (s *Store) Add(call *sdk.Call, items []item.Item, maxItems int) (added, tot
 	if err := file.Lock("", true); err != nil {
 		return 0, 0, err
 	}
-	entry, total, err := s.countItems(call)
+	entry, total, err := s.countItems(call, maxItems-len(items))
 	if added = min(len(items), max(maxItems-total, 0)); err != nil || added == 0 {
 		return 0, total, err
 	}
@@ -51,26 +41,28 @@ func (s *Store) Add(call *sdk.Call, items []item.Item, maxItems int) (added, tot
 		return 0, total, err
 	}
 	if entry == nil || written.Size == entry.Size+int64(len(lines)) {
-		s.noteHeadcount(written.Stamp, uint64(total+added))
+		saveItemCount(total+added, written.Stamp)
 	}
 	return added, total + added, nil
 }
 
-// countItems also readies the file for a write, by dropping any raw secrets.
-func (s *Store) countItems(call *sdk.Call) (entry *sdk.Entry, items int, err error) {
+func saveItemCount(items int, stamp uint64) {
+	_ = cache.Write(itemCountName, fmt.Append(nil, items, stamp)) // else the next save counts again
+}
+
+// countItems counts the items that have not expired, though a count of up to roomy may be
+// too high. It also readies the file for a write, by dropping any raw secrets.
+func (s *Store) countItems(call *sdk.Call, roomy int) (entry *sdk.Entry, items int, err error) {
 	if entry, err = file.Stat(""); entry == nil {
 		return nil, 0, err
 	}
-	known := []headcount{s.headcount}
-	if s.headcount.stamp != entry.Stamp {
-		data, _ := cache.Read(headcountName)
-		copy(bytesOf(known), data)
-	}
-	if known[0] == newHeadcount(entry.Stamp, known[0].items) {
-		return entry, int(known[0].items), nil
+	var stamp uint64
+	saved, _ := cache.Read(itemCountName)
+	if _, err := fmt.Sscan(string(saved), &items, &stamp); err == nil && stamp == entry.Stamp && items <= roomy {
+		return entry, items, nil
 	}
 	err = s.synced(call, func() error {
-		if items = s.count(isItem); s.count(hasRawSecrets) == 0 {
+		if items = s.count(Filter{}.test()); len(s.flagged(hasRawSecrets)) == 0 {
 			return nil
 		}
 		return s.rewrite(nil)

@@ -2,7 +2,6 @@ package store
 
 import (
 	"slices"
-	"sort"
 	"time"
 
 	"rockpool/modules/memory/item"
@@ -14,7 +13,7 @@ type Filter struct {
 	Project string
 }
 
-func (f Filter) hashes() (hashes []uint64) {
+func (f Filter) labels() (hashes []uint64) {
 	add := func(kind, label string) {
 		if label = item.Fold(label); label != "" {
 			hashes = append(hashes, item.Hash(kind+label))
@@ -27,26 +26,11 @@ func (f Filter) hashes() (hashes []uint64) {
 	return hashes
 }
 
-// visible gives the test for the items that pass a filter and have not expired.
-func (c *catalog) visible(filter Filter) func(*line) bool {
-	wanted, now := filter.hashes(), time.Now().UnixMilli()
+// test gives the test for the items that pass the filter and have not expired.
+func (f Filter) test() func(*line) bool {
+	wanted, now := f.labels(), time.Now().UnixMilli()
 	return func(l *line) bool {
-		if l.flags&isItem == 0 || l.expiry != 0 && l.expiry <= now {
-			return false
-		}
-		for _, hash := range wanted {
-			if start, end := c.labelsOf(l.serial); !slices.Contains(c.labels[start:end], label{l.serial, hash}) {
-				return false
-			}
-		}
-		return true
+		lacks := func(label uint64) bool { return !slices.Contains(l.labels, label) }
+		return l.flags&isItem != 0 && (l.expiry == 0 || l.expiry > now) && !slices.ContainsFunc(wanted, lacks)
 	}
-}
-
-func (c *catalog) labelsOf(serial uint64) (start, end int) {
-	start = sort.Search(len(c.labels), func(i int) bool { return c.labels[i].serial >= serial })
-	for end = start; end < len(c.labels) && c.labels[end].serial == serial; {
-		end++
-	}
-	return start, end
 }

@@ -7,35 +7,27 @@ import (
 
 	"rockpool/modules/memory/item"
 	"rockpool/modules/sdk"
-	"rockpool/wit"
 )
 
-// Forget deletes the item that has this id, or else the only one whose id starts
-// so. It gives the whole id, or "" if there is no such item.
-func (s *Store) Forget(call *sdk.Call, id string) (forgotten string, err error) {
+// Forget deletes the item that has this id, or else the only one whose id starts so.
+// It gives what it deleted, which is several items if the id was on several lines.
+func (s *Store) Forget(call *sdk.Call, id string) (forgotten []*item.Item, err error) {
 	if entry, err := file.Stat(""); entry == nil {
-		return "", err
+		return nil, err
 	}
 	if err := file.Lock("", false); err != nil {
-		return "", err
+		return nil, err
 	}
 	err = s.synced(call, func() error {
-		if forgotten, err = s.complete(id); err != nil || forgotten == "" {
+		whole, err := s.complete(id)
+		if err != nil || whole == "" {
 			return err
 		}
-		lines := s.withID(forgotten)
-		var digests []uint64
-		err := s.eachItem(lines, func(_ line, it *item.Item) error {
-			digests = append(digests, it.Digest())
-			return nil
-		})
-		if err == nil {
-			err = s.rewrite(lines)
+		lines := s.withID(whole)
+		if forgotten, err = s.items(lines); err != nil {
+			return err
 		}
-		if err == nil {
-			_, _ = sdk.Folder(cache).Write(forgottenName, wit.Append, bytesOf(digests), sdk.WriteOptions{}) // see Forgotten
-		}
-		return err
+		return s.rewrite(lines)
 	})
 	return forgotten, err
 }
@@ -52,9 +44,9 @@ func (s *Store) complete(prefix string) (string, error) {
 	}
 	var ids []string
 	hash, lower := shortHash(prefix), strings.ToLower(prefix)
-	err := s.eachItem(s.where(func(l *line) bool { return l.shortID == hash }), func(_ line, it *item.Item) error {
+	err := s.eachItem(s.where(func(l *line) bool { return l.shortID == hash }), func(it *item.Item) error {
 		if len(ids) < 5 && strings.HasPrefix(strings.ToLower(it.ID), lower) && !slices.Contains(ids, it.ID) {
-			ids = append(ids, strings.Clone(it.ID))
+			ids = append(ids, it.ID)
 		}
 		return nil
 	})
@@ -67,15 +59,4 @@ func (s *Store) complete(prefix string) (string, error) {
 		return "", fmt.Errorf("several ids start with %s, among them %s; give more of the id", prefix, strings.Join(ids, ", "))
 	}
 	return "", nil
-}
-
-const forgottenName = "forgotten"
-
-// Forgotten gives the digests of forgotten items, by which an export knows the
-// files that it wrote for them. If the cache was lost, it reports those files instead.
-func (s *Store) Forgotten() []uint64 {
-	data, _ := cache.Read(forgottenName)
-	digests := make([]uint64, len(data)/8)
-	copy(bytesOf(digests), data)
-	return digests
 }

@@ -17,14 +17,14 @@ type Hit struct {
 // Search gives the best items for a query, best first.
 func (s *Store) Search(call *sdk.Call, query string, filter Filter, limit int) (hits []Hit, err error) {
 	err = s.reading(call, func() error {
-		visible := s.visible(filter)
+		visible := filter.test()
 		found := s.index.Search(query, limit, func(serial uint64) bool { return visible(s.line(serial)) })
 		lines := make([]line, len(found))
 		for i, hit := range found {
 			lines[i] = *s.line(hit.ID)
 		}
 		hits = make([]Hit, 0, len(found))
-		return s.eachItem(lines, func(_ line, it *item.Item) error {
+		return s.eachItem(lines, func(it *item.Item) error {
 			hits = append(hits, Hit{*it, found[len(hits)].Score})
 			return nil
 		})
@@ -33,21 +33,11 @@ func (s *Store) Search(call *sdk.Call, query string, filter Filter, limit int) (
 }
 
 // Recent gives the last items that pass a filter, oldest first.
-func (s *Store) Recent(call *sdk.Call, filter Filter, limit int) (items []item.Item, err error) {
+func (s *Store) Recent(call *sdk.Call, filter Filter, limit int) (items []*item.Item, err error) {
 	err = s.reading(call, func() error {
-		var lines []line
-		visible := s.visible(filter)
-		for i := len(s.lines) - 1; i >= 0 && len(lines) < limit; i-- {
-			if visible(&s.lines[i]) {
-				lines = append(lines, s.lines[i])
-			}
-		}
-		slices.Reverse(lines)
-		items = nil
-		return s.eachItem(lines, func(_ line, it *item.Item) error {
-			items = append(items, *it)
-			return nil
-		})
+		lines := s.where(filter.test())
+		items, err = s.items(lines[max(0, len(lines)-limit):])
+		return err
 	})
 	return items, err
 }
@@ -67,10 +57,9 @@ func (s *Store) HoldToWrite(call *sdk.Call) error {
 	return s.Hold(call)
 }
 
-// Each visits the items that pass a filter, oldest first. An item that is kept
-// holds on to megabytes of its neighbours.
+// Each visits the items that pass a filter, oldest first.
 func (s *Store) Each(filter Filter, visit func(*item.Item) error) error {
-	return s.eachItem(s.where(s.visible(filter)), func(_ line, it *item.Item) error { return visit(it) })
+	return s.eachItem(s.where(filter.test()), visit)
 }
 
 // Getter gives a function that finds an item by its exact id, or else gives nil.
@@ -84,7 +73,7 @@ func (s *Store) Getter() func(id string) (*item.Item, error) {
 	}
 	return func(id string) (found *item.Item, err error) {
 		if i, ok := positions[item.Hash(id)]; ok {
-			err = s.eachItem(s.lines[i:i+1], func(_ line, it *item.Item) error { found = it; return nil })
+			err = s.eachItem(s.lines[i:i+1], func(it *item.Item) error { found = it; return nil })
 		}
 		return found, err
 	}
@@ -97,7 +86,7 @@ type Lines struct{ Count, First int }
 // readable item, and those that are not UTF-8.
 func (s *Store) Damage() (unreadable, notUTF8 Lines) {
 	with := func(flag uint64) (found Lines) {
-		if found.Count = s.count(flag); found.Count > 0 {
+		if found.Count = len(s.flagged(flag)); found.Count > 0 {
 			found.First = 1 + slices.IndexFunc(s.lines, func(l line) bool { return l.flags&flag != 0 })
 		}
 		return found
@@ -105,33 +94,40 @@ func (s *Store) Damage() (unreadable, notUTF8 Lines) {
 	return with(isDamaged), with(isNotUTF8)
 }
 
-func (s *Store) eachItem(lines []line, visit func(line, *item.Item) error) error {
+func (s *Store) items(lines []line) (items []*item.Item, err error) {
+	err = s.eachItem(lines, func(it *item.Item) error {
+		items = append(items, it)
+		return nil
+	})
+	return items, err
+}
+
+func (s *Store) eachItem(lines []line, visit func(*item.Item) error) error {
 	return s.eachText(lines, func(l line, text string) error {
 		record := item.ParseRecord(text)
 		if !record.IsItem || item.Hash(record.ID) != l.id {
-			s.stamp = 0
+			s.settledStamp = 0
 			return errChanged
 		}
-		return visit(l, &record.Item)
+		return visit(&record.Item)
 	})
 }
 
-// eachText reads lines, many at a time. Even with none it checks the file's stamp.
+// eachText reads lines, many at a time.
 func (s *Store) eachText(lines []line, visit func(line, string) error) error {
-	for first := s.seen != 0; first || len(lines) > 0; first = false {
-		ranges, size := make([]wit.Range, 0, min(len(lines), maxRanges)), int64(0)
-		for _, l := range lines[:cap(ranges)] {
-			if size > 0 && size+int64(l.length) > chunkSize {
-				break
-			}
-			ranges, size = append(ranges, wit.Range{Offset: l.offset, Length: int64(l.length)}), size+int64(l.length)
+	const maxRanges = 4096
+	for len(lines) > 0 {
+		var ranges []wit.Range
+		for size := int64(0); len(ranges) < min(len(lines), maxRanges) && size < chunkSize; {
+			l := lines[len(ranges)]
+			ranges, size = append(ranges, wit.Range{Offset: l.offset, Length: l.length}), size+l.length
 		}
-		data, err := readRanges(s.seen, ranges...)
+		data, err := readRanges(s.syncedStamp, ranges...)
 		if err != nil {
 			return err
 		}
 		for _, l := range lines[:len(ranges)] {
-			if err := visit(l, asText(data[:l.length])); err != nil {
+			if err := visit(l, string(data[:l.length])); err != nil {
 				return err
 			}
 			data = data[l.length:]
@@ -140,8 +136,6 @@ func (s *Store) eachText(lines []line, visit func(line, string) error) error {
 	}
 	return nil
 }
-
-const maxRanges = 4096
 
 // readRanges reads from the file as it was when it had this stamp.
 func readRanges(stamp uint64, ranges ...wit.Range) ([]byte, error) {

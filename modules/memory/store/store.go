@@ -24,15 +24,13 @@ const (
 type Store struct {
 	dims  int
 	index *search.Index
-	catalog
-	// seen is the stamp of the file when it was last synced.
-	seen uint64
+	lineTable
+	// syncedStamp is the stamp of the file when it was last synced.
+	syncedStamp uint64
 	// unsaved counts the lines that the index has gained since it was saved.
 	unsaved int
 	// stale is set while the cache may hold items that the file does not.
 	stale bool
-	// headcount is the last that this instance wrote.
-	headcount headcount
 }
 
 // New makes a store. It touches nothing until it is used.
@@ -40,20 +38,18 @@ func New(dims int) *Store { return &Store{dims: dims, index: search.New(dims)} }
 
 var errChanged = wit.Changed.Errorf("another program keeps changing the memory store; try again")
 
-// reading runs read on a catalog that matches the file. Since read fails if the
-// file has another stamp, an unchanged store costs no separate look at it.
+// reading is synced for work that changes nothing. It locks only if the file has changed.
 func (s *Store) reading(call *sdk.Call, read func() error) error {
-	if s.stamp != 0 {
+	if entry, _ := file.Stat(""); s.matches(entry) {
 		if err := read(); !wit.Changed.Is(err) {
 			return err
 		}
 	}
-	// Without the lock, as in a read-only folder, a read still notices a change.
-	_ = file.Lock("", false)
+	_ = file.Lock("", false) // without the lock, as in a read-only folder, a read still notices a change
 	return s.synced(call, read)
 }
 
-// synced runs work on a catalog that matches the file, and again if a program
+// synced runs work on a table that matches the file, and again if a program
 // that takes no lock changed the file meanwhile.
 func (s *Store) synced(call *sdk.Call, work func() error) error {
 	for range 3 {

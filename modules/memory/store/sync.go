@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -19,7 +20,7 @@ const (
 	linesWorthSaving = 64
 )
 
-// sync brings the catalog and the index up to date with the file. It indexes
+// sync brings the table and the index up to date with the file. It indexes
 // only what was appended since this instance, or else any, last looked.
 func (s *Store) sync(call *sdk.Call) error {
 	entry, err := file.Stat("")
@@ -34,9 +35,9 @@ func (s *Store) sync(call *sdk.Call) error {
 	}
 	err = s.extend(call, entry)
 	if err == nil {
-		s.seen = entry.Stamp
+		s.syncedStamp = entry.Stamp
 		if entry.Settled {
-			s.stamp = entry.Stamp
+			s.settledStamp = entry.Stamp
 		}
 	}
 	if s.stale || s.unsaved >= linesWorthSaving {
@@ -48,26 +49,26 @@ func (s *Store) sync(call *sdk.Call) error {
 	return err
 }
 
-func (c *catalog) describesStartOf(entry *sdk.Entry) bool {
-	if c.size == 0 || c.matches(entry) {
+func (t *lineTable) describesStartOf(entry *sdk.Entry) bool {
+	if t.size == 0 || t.matches(entry) {
 		return true
 	}
-	if c.size > entry.Size {
+	if t.size > entry.Size {
 		return false
 	}
-	checksum, err := file.Checksum("", 0, c.size)
-	return err == nil && uint64(checksum) == c.checksum
+	checksum, err := file.Checksum("", 0, t.size)
+	return err == nil && checksum == t.checksum
 }
 
 // load takes the saved index if it fits the file, and otherwise starts afresh.
 func (s *Store) load(entry *sdk.Entry) {
 	s.unsaved = 0
 	data, err := s.index.Load(cache)
-	saved, ok := decodeCatalog(data)
+	saved, ok := decodeTable(data)
 	if s.stale = err != nil || !ok || !saved.describesStartOf(entry); s.stale {
-		saved, s.index = catalog{}, search.New(s.dims)
+		saved, s.index = lineTable{}, search.New(s.dims)
 	}
-	s.catalog = saved
+	s.lineTable = saved
 }
 
 // save puts the index in the cache. If it cannot, the old one has to go all the
@@ -79,15 +80,13 @@ func (s *Store) save() {
 	}
 	names, _ := cache.List()
 	for _, name := range names {
-		if name != forgottenName {
-			_ = cache.Remove(name)
-		}
+		_ = cache.Remove(name)
 	}
 }
 
-// extend reads the lines that follow those in the catalog.
+// extend reads the lines that follow those in the table.
 func (s *Store) extend(call *sdk.Call, entry *sdk.Entry) error {
-	s.stamp = 0
+	s.settledStamp = 0
 	if err := s.reopenLastLine(entry); err != nil {
 		return err
 	}
@@ -96,8 +95,8 @@ func (s *Store) extend(call *sdk.Call, entry *sdk.Entry) error {
 		if err != nil {
 			return err
 		}
-		s.checksum = uint64(crc32.Update(uint32(s.checksum), crc32.MakeTable(crc32.Castagnoli), data))
-		for text := range strings.Lines(asText(data)) {
+		s.checksum = crc32.Update(s.checksum, crc32.MakeTable(crc32.Castagnoli), data)
+		for text := range strings.Lines(string(data)) {
 			record := item.ParseRecord(text)
 			if added := s.add(text, &record); record.IsItem {
 				s.index.Add(added.serial, search.Field{Text: record.Text})
@@ -119,21 +118,19 @@ func (s *Store) reopenLastLine(entry *sdk.Entry) error {
 	if end, err := readRanges(entry.Stamp, wit.Range{Offset: s.size - 1, Length: 1}); err != nil || end[0] == '\n' {
 		return err
 	}
-	last := s.lines[len(s.lines)-1]
-	s.drop([]line{last})
-	s.size = last.offset
+	s.drop([]line{s.lines[len(s.lines)-1]})
 	return s.takeChecksum(entry.Stamp)
 }
 
-// takeChecksum is for a catalog that was changed, not read from the file. With
-// an error, the catalog is empty and the next sync starts afresh.
+// takeChecksum is for a table that was changed, not read from the file. With
+// an error, the table is empty and the next sync starts afresh.
 func (s *Store) takeChecksum(stamp uint64) error {
 	checksum, err := file.Checksum("", 0, s.size)
 	if err == nil {
 		_, err = readRanges(stamp)
 	}
-	if s.checksum = uint64(checksum); err != nil {
-		s.catalog, s.index = catalog{}, search.New(s.dims)
+	if s.checksum = checksum; err != nil {
+		s.lineTable, s.index = lineTable{}, search.New(s.dims)
 	}
 	return err
 }
@@ -142,14 +139,13 @@ func (s *Store) takeChecksum(stamp uint64) error {
 func readLines(offset int64, entry *sdk.Entry) ([]byte, error) {
 	for _, length := range []int64{chunkSize, wit.MaxRead} {
 		data, err := readRanges(entry.Stamp, wit.Range{Offset: offset, Length: min(length, entry.Size-offset)})
-		text := asText(data)
-		if offset == 0 && isUTF16(text) {
+		if offset == 0 && isUTF16(data) {
 			return nil, errors.New("the memory store was saved as UTF-16; save it as UTF-8")
 		}
 		if err != nil || offset+int64(len(data)) == entry.Size {
 			return data, err
 		}
-		if end := strings.LastIndexByte(text, '\n'); end >= 0 {
+		if end := bytes.LastIndexByte(data, '\n'); end >= 0 {
 			return data[:end+1], nil
 		}
 	}
@@ -157,24 +153,18 @@ func readLines(offset int64, entry *sdk.Entry) ([]byte, error) {
 }
 
 // isUTF16 knows a byte-order mark, and else the start of a record.
-func isUTF16(text string) bool {
-	return slices.Contains([]string{"\xff\xfe", "\xfe\xff", "{\x00", "\x00{"}, text[:min(len(text), 2)])
+func isUTF16(data []byte) bool {
+	return slices.Contains([]string{"\xff\xfe", "\xfe\xff", "{\x00", "\x00{"}, string(data[:min(len(data), 2)]))
 }
 
-// drop takes lines out of the catalog and the index. The offsets of the others stay.
+// drop takes lines out of the table and the index, and moves the others up.
 func (s *Store) drop(lines []line) {
-	for _, l := range lines {
-		at := s.position(l.serial)
-		s.lines = slices.Delete(s.lines, at, at+1)
-		start, end := s.labelsOf(l.serial)
-		s.labels = slices.Delete(s.labels, start, end)
+	dropped := func(serial uint64) bool {
+		return slices.ContainsFunc(lines, func(l line) bool { return l.serial == serial })
 	}
-	s.index.Delete(func(serial uint64) bool {
-		for i := range lines {
-			if lines[i].serial == serial {
-				return true
-			}
-		}
-		return false
-	})
+	s.index.Delete(dropped)
+	s.lines, s.size = slices.DeleteFunc(s.lines, func(l line) bool { return dropped(l.serial) }), 0
+	for i := range s.lines {
+		s.lines[i].offset, s.size = s.size, s.size+s.lines[i].length
+	}
 }

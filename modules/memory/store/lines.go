@@ -1,0 +1,124 @@
+package store
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"rockpool/modules/memory/item"
+	"rockpool/modules/sdk"
+)
+
+// A lineTable describes the lines at the start of the file, normally all of
+// them. Like the index, it holds numbers and hashes but no text.
+type lineTable struct {
+	// settledStamp is the file's stamp if the table covers the whole file and any
+	// change would alter that stamp. Otherwise it is zero and the checksum decides.
+	settledStamp uint64
+	size         int64
+	checksum     uint32 // CRC-32C of the first size bytes
+	lines        []line
+}
+
+// A line is one line of the file, whether it holds an item or not.
+type line struct {
+	serial         uint64 // ascending; the item's id in the index
+	id, shortID    uint64 // hashes
+	offset, length int64
+	expiry         int64
+	flags          uint64
+	labels         []uint64 // hashes of the tags and the project
+}
+
+const (
+	isItem = 1 << iota
+	isDamaged
+	hasRawSecrets
+	isNotUTF8
+)
+
+func (t *lineTable) matches(entry *sdk.Entry) bool {
+	return entry != nil && t.settledStamp != 0 && entry.Stamp == t.settledStamp
+}
+
+// add appends the line that starts where the last one ends.
+func (t *lineTable) add(text string, record *item.Record) line {
+	added := line{offset: t.size, length: int64(len(text))}
+	if len(t.lines) > 0 {
+		added.serial = t.lines[len(t.lines)-1].serial + 1
+	}
+	if record.RawSecrets {
+		added.flags |= hasRawSecrets
+	}
+	if record.NotUTF8 {
+		added.flags |= isNotUTF8
+	}
+	if record.IsItem {
+		added.flags |= isItem
+		added.id, added.shortID, added.expiry = item.Hash(record.ID), shortHash(record.ID), record.Expiry()
+		added.labels = Filter{Tags: record.Tags, Project: record.Project}.labels()
+	} else if strings.Trim(text, " \t\r\n\uFEFF") != "" {
+		added.flags |= isDamaged
+	}
+	t.lines, t.size = append(t.lines, added), t.size+added.length
+	return added
+}
+
+func shortHash(id string) uint64 { return item.Hash(strings.ToLower(item.Short(id))) }
+
+func (t *lineTable) line(serial uint64) *line {
+	at, _ := slices.BinarySearchFunc(t.lines, serial, func(l line, serial uint64) int { return cmp.Compare(l.serial, serial) })
+	return &t.lines[at]
+}
+
+func (t *lineTable) where(chosen func(*line) bool) (lines []line) {
+	for i := range t.lines {
+		if chosen(&t.lines[i]) {
+			lines = append(lines, t.lines[i])
+		}
+	}
+	return lines
+}
+
+func (t *lineTable) count(chosen func(*line) bool) (n int) {
+	for i := range t.lines {
+		if chosen(&t.lines[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+func (t *lineTable) flagged(flag uint64) []line {
+	return t.where(func(l *line) bool { return l.flags&flag != 0 })
+}
+
+// tableFormat changes whenever what encode writes does.
+const tableFormat = 2
+
+// encode writes the table as 64-bit numbers.
+func (t *lineTable) encode() []byte {
+	numbers := append(make([]uint64, 0, 10*len(t.lines)), tableFormat, t.settledStamp, uint64(t.checksum))
+	for _, l := range t.lines {
+		numbers = append(numbers, l.serial, l.id, l.shortID, uint64(l.length), uint64(l.expiry), l.flags, uint64(len(l.labels)))
+		numbers = append(numbers, l.labels...)
+	}
+	data, _ := binary.Append(nil, binary.LittleEndian, numbers) // numbers always encode
+	return data
+}
+
+// decodeTable gives false for bytes that encode did not write.
+func decodeTable(data []byte) (t lineTable, ok bool) {
+	const head, fields = 3, 7
+	n := make([]uint64, len(data)/8)
+	if _, err := binary.Decode(data, binary.LittleEndian, n); err != nil || len(n) < head || n[0] != tableFormat {
+		return t, false
+	}
+	t = lineTable{settledStamp: n[1], checksum: uint32(n[2]), lines: make([]line, 0, len(n)/fields)}
+	for n = n[head:]; len(n) >= fields && n[6] <= uint64(len(n)-fields); n = n[fields+n[6]:] {
+		t.lines = append(t.lines, line{n[0], n[1], n[2], t.size, int64(n[3]), int64(n[4]), n[5], n[fields : fields+n[6]]})
+		t.size += int64(n[3])
+	}
+	return t, len(n) == 0
+}
