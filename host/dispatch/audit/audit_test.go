@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -137,4 +138,13 @@ func TestReadsCannotBuryAWrite(t *testing.T) {
 	record.Add(audit.Access{Action: "write", Path: "x"}, true)
 	assert.Contains(t, record.Access, audit.Access{Action: "write", Path: "x"})
 	assert.Equal(t, 1001, len(record.Access)+record.Omitted)
+}
+
+func TestARecordDoesNotKeepAMessageAlive(t *testing.T) {
+	message := strings.Repeat("a", 1<<20)
+	var record audit.Record
+	record.Add(audit.Access{Grant: message[:5], Path: message[:9]}, true)
+	for _, kept := range []string{record.Access[0].Grant, record.Access[0].Path} {
+		assert.NotSame(t, unsafe.StringData(message), unsafe.StringData(kept))
+	}
 }

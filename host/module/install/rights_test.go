@@ -195,3 +195,13 @@ func FuzzRights(f *testing.F) {
 		assert.Regexp(t, `^(\+ [^\p{C}\p{Zl}\p{Zp}]*\n)+$`, widening(nil, rights))
 	})
 }
+
+func TestWhichVersionIsOlder(t *testing.T) {
+	ascending := []string{"0.9", "1.0.0-alpha", "1.0.0-rc.2", "1.0.0-rc.10", "1.0.0-rc1", "1.0.0", "1.2", "1.10.0", "2026.01.05", "2026.2.1"}
+	for i, version := range ascending {
+		for j, other := range ascending {
+			assert.Equal(t, i < j, isOlder(version, other), "%s, %s", version, other)
+		}
+	}
+	assert.False(t, isOlder("1.0.0+a", "1.0.0+b"))
+}
