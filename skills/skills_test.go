@@ -37,7 +37,7 @@ func TestSkillsAreValidAndTeachEveryTool(t *testing.T) {
 	for _, path := range modules {
 		m, _, err := author.ReadManifest(filepath.Dir(path))
 		require.NoError(t, err)
-		for _, tool := range m.Tools {
+		for _, tool := range m.Manifest.Tools {
 			assert.Contains(t, taught.String(), tool.Name)
 		}
 	}

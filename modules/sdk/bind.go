@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"strconv"
 	"strings"
 
 	"rockpool/wit"
@@ -13,51 +12,51 @@ import (
 // binder fills a struct from arguments. It is not one json.Unmarshal because
 // strings, which can be megabytes long, arrive already decoded.
 type binder struct {
-	// fields remembers where each name was found, since reading tags is slow.
-	fields map[string][]int
+	// byTag and byName give a field's index: by its json tag, or without one by its folded name.
+	byTag, byName map[string][]int
 }
 
-func (b *binder) bind(args any, arguments []wit.Argument) error {
+func newBinder(args reflect.Type) binder {
+	b := binder{map[string][]int{}, map[string][]int{}}
+	for _, field := range reflect.VisibleFields(args) {
+		switch tag, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
+		case !field.IsExported() || field.Anonymous:
+		case tag != "":
+			b.byTag[tag] = field.Index
+		default:
+			b.byName[foldName(field.Name)] = field.Index
+		}
+	}
+	return b
+}
+
+// foldName makes MaxCount, maxCount, max_count and max-count one name.
+func foldName(name string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))
+}
+
+func (b binder) bind(args any, arguments []wit.Argument) error {
 	value := reflect.ValueOf(args).Elem()
 	for _, argument := range arguments {
-		index := b.find(value.Type(), argument.Name)
-		if index != nil && !set(value.FieldByIndex(index), argument) {
-			return fmt.Errorf("the value of %s is too large, or of a type that the tool cannot take", argument.Name)
+		index, tagged := b.byTag[argument.Name]
+		if !tagged {
+			index = b.byName[foldName(argument.Name)]
+		}
+		if index != nil && set(value.FieldByIndex(index), argument) != nil {
+			return fmt.Errorf("the value of %s is too large, or of a type or form that the tool cannot take", argument.Name)
 		}
 	}
 	return nil
 }
 
-func (b *binder) find(args reflect.Type, name string) []int {
-	if index, ok := b.fields[name]; ok {
-		return index
+func set(field reflect.Value, argument wit.Argument) error {
+	if argument.IsJSON {
+		return json.Unmarshal([]byte(argument.Value), field.Addr().Interface())
 	}
-	for _, field := range reflect.VisibleFields(args) {
-		tag, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if field.IsExported() && !field.Anonymous && (tag == name || tag == "" && strings.EqualFold(field.Name, name)) {
-			b.fields[strings.Clone(name)] = field.Index
-			return field.Index
-		}
-	}
-	return nil
-}
-
-func set(field reflect.Value, argument wit.Argument) bool {
-	if field.Kind() == reflect.Pointer {
-		field.Set(reflect.New(field.Type().Elem()))
-		field = field.Elem()
-	}
-	switch {
-	case !argument.IsJSON && field.Kind() == reflect.String:
+	if field.Type() == reflect.TypeFor[string]() {
 		field.SetString(argument.Value)
-		return true
-	case !argument.IsJSON:
-		return false
-	case field.CanInt():
-		n, err := strconv.ParseInt(argument.Value, 10, field.Type().Bits())
-		field.SetInt(n)
-		return err == nil
-	default:
-		return json.Unmarshal([]byte(argument.Value), field.Addr().Interface()) == nil
+		return nil
 	}
+	quoted, _ := json.Marshal(argument.Value) // any string can be quoted
+	return json.Unmarshal(quoted, field.Addr().Interface())
 }

@@ -15,6 +15,7 @@ package sdk
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"time"
 
 	"rockpool/wit"
@@ -54,10 +55,10 @@ var (
 )
 
 // Tool registers a tool. Args is a struct whose fields match the schema's
-// properties, by json tag or by name. An error becomes an error result, so its
+// properties, by json tag or by name: MaxCount takes max_count. An error becomes an error result, so its
 // message should name the cause and the way out.
 func Tool[Args any](name string, run func(*Call, Args) (Result, error)) {
-	binder := binder{fields: map[string][]int{}}
+	binder := newBinder(reflect.TypeFor[Args]())
 	handlers[name] = func(call *Call, arguments []wit.Argument) (Result, error) {
 		var args Args
 		if err := binder.bind(&args, arguments); err != nil {

@@ -16,7 +16,6 @@ import (
 	"rockpool/host/internal/atomicfile"
 	"rockpool/host/internal/config"
 	"rockpool/host/module/catalog"
-	"rockpool/host/module/manifest"
 	"rockpool/host/module/wasmfile"
 )
 
@@ -38,7 +37,7 @@ func Build(ctx context.Context, dir, output string) (string, error) {
 		return "", err
 	}
 	if output == "" {
-		output = filepath.Join(dir, m.Name+".wasm")
+		output = filepath.Join(dir, m.Name()+".wasm")
 	}
 	if err := os.MkdirAll(filepath.Dir(output), 0o777); err != nil {
 		return "", err
@@ -47,7 +46,7 @@ func Build(ctx context.Context, dir, output string) (string, error) {
 }
 
 // ReadManifest reads and checks a folder's module.json, and returns it in compact form too.
-func ReadManifest(dir string) (*manifest.Manifest, []byte, error) {
+func ReadManifest(dir string) (*catalog.Module, []byte, error) {
 	text, err := config.ReadText(filepath.Join(dir, "module.json"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, fmt.Errorf("%s has no module.json; start a module with `rockpool module new NAME`", dir)
@@ -63,7 +62,7 @@ func ReadManifest(dir string) (*manifest.Manifest, []byte, error) {
 	}
 	var compact bytes.Buffer
 	err = json.Compact(&compact, text)
-	return m.Manifest, compact.Bytes(), err
+	return m, compact.Bytes(), err
 }
 
 func compile(ctx context.Context, dir string) ([]byte, error) {

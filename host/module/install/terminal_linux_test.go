@@ -145,6 +145,12 @@ func TestTheManualsFiveCommands(t *testing.T) {
 	assert.Contains(t, screen, "1 passed, 0 failed")
 	assert.Contains(t, o.Read("journal-entries/entries.md"), "Saw a hermit crab")
 
+	native := exec.CommandContext(t.Context(), "go", "test", "-trimpath", "-v")
+	native.Dir, native.Env = o.Path("journal"), env
+	output, err := native.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	assert.Contains(t, string(output), "--- PASS: TestAnEntryIsOneLine")
+
 	for _, name := range []string{"journal", "Journal", "two words", strings.Repeat("n", 64)} {
 		assert.Equal(t, 1, o.Run("module", "new", name).Code, name)
 	}
