@@ -7,12 +7,17 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"rockpool/modules/notes/lines"
 	"rockpool/modules/sdk"
 	"rockpool/wit"
 )
 
 type editArgs struct {
-	Path       string
+	Path string
+	edit
+}
+
+type edit struct {
 	OldText    string `json:"old_text"`
 	NewText    string `json:"new_text"`
 	ReplaceAll bool   `json:"replace_all"`
@@ -24,36 +29,40 @@ type edited struct {
 }
 
 func editFile(_ *sdk.Call, args editArgs) (sdk.Result, error) {
-	if err := notes.Lock(args.Path, false); err != nil {
-		return sdk.Result{}, err
-	}
-	chunk, err := notes.ReadAll(args.Path)
-	if err == nil {
-		err = errors.Join(checkText(args.Path, chunk.Bytes), checkContent(args.NewText))
-	}
+	old, err := lockNote(args.Path)
 	if err != nil {
 		return sdk.Result{}, err
 	}
-	var content []byte
-	var n int
-	// Nobody can see, and so nobody can copy, how a file composes its accents.
-	for _, old := range []string{args.OldText, norm.NFD.String(args.OldText), norm.NFC.String(args.OldText)} {
-		if content, n, err = replace(chunk.Bytes, []byte(old), []byte(args.NewText), args.ReplaceAll); !errors.Is(err, errNoMatch) {
-			break
-		}
-	}
-	if errors.Is(err, errNoMatch) {
-		err = fmt.Errorf("%w; %s", err, nearMiss(string(chunk.Bytes), args.OldText))
-	}
+	text, n, err := args.applyTo(old.text)
 	if err != nil {
 		return sdk.Result{}, err
 	}
 	// The lock keeps Rockpool's writers away, and the stamp catches any other.
-	entry, err := notes.Write(args.Path, wit.Replace, content, sdk.WriteOptions{Expect: chunk.Entry.Stamp})
+	entry, err := notes.Write(args.Path, wit.Replace, []byte(text), sdk.WriteOptions{Expect: old.Stamp})
 	if err != nil {
 		return sdk.Result{}, err
 	}
 	return sdk.Textf("Made %s in %s.", sdk.Plural(n, "replacement"), entry.Path).With(edited{written{entry.Path, entry.Size}, n}), nil
+}
+
+// applyTo returns the edited text and the number of replacements.
+func (e edit) applyTo(text string) (string, int, error) {
+	if err := checkContent(e.NewText); err != nil {
+		return "", 0, err
+	}
+	if lines.CROnly(text) {
+		e.OldText, e.NewText = lines.Convert(e.OldText, "\r"), lines.Convert(e.NewText, "\r")
+	}
+	// Nobody can see, and so nobody can copy, how a file composes its accents.
+	for _, old := range []string{e.OldText, norm.NFD.String(e.OldText), norm.NFC.String(e.OldText)} {
+		if result, n, err := replace([]byte(text), []byte(old), []byte(e.NewText), e.ReplaceAll); !errors.Is(err, errNoMatch) {
+			return string(result), n, err
+		}
+	}
+	if mask, found := maskedSecret(text, e.OldText); found {
+		return "", 0, fmt.Errorf("%w; %q is a secret that was masked for you, and the note has the real one; choose text before or after it", errNoMatch, mask)
+	}
+	return "", 0, fmt.Errorf("%w; %s", errNoMatch, nearMiss(lines.WithLF(text), e.OldText))
 }
 
 var errNoMatch = errors.New("old_text has 0 matches")

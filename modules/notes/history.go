@@ -27,11 +27,14 @@ func adviseIfMissing(err error, path string) error {
 	return advise(err, wit.NotFound, "look for it with research_search or research_list_dir")
 }
 
-type restoreArgs struct{ Path, Version string }
+type restoreArgs struct {
+	Path, Version string
+	Offset        int
+}
 
 func restoreFile(_ *sdk.Call, args restoreArgs) (sdk.Result, error) {
 	if args.Version == "" {
-		return listVersions(args.Path)
+		return listVersions(args.Path, args.Offset)
 	}
 	entry, err := notes.Restore(args.Path, args.Version)
 	if err != nil {
@@ -48,7 +51,14 @@ type savedVersion struct {
 	Saved  string     `json:"saved"`
 }
 
-func listVersions(path string) (sdk.Result, error) {
+type versionsData struct {
+	Path       string         `json:"path"`
+	Versions   []savedVersion `json:"versions"`
+	NextOffset int            `json:"next_offset,omitempty"`
+}
+
+func listVersions(path string, offset int) (sdk.Result, error) {
+	const perPage = 50
 	versions, err := notes.Versions(path)
 	if err != nil {
 		return sdk.Result{}, err
@@ -57,12 +67,18 @@ func listVersions(path string) (sdk.Result, error) {
 	if len(versions) == 0 {
 		fmt.Fprintf(&text, "%s has no saved versions.", path)
 	} else {
-		fmt.Fprintf(&text, "Saved versions of %s, newest first:", path)
+		fmt.Fprintf(&text, "%s has %s, newest first:", path, sdk.Plural(len(versions), "saved version"))
 	}
-	saved := []savedVersion{}
-	for _, v := range versions {
-		saved = append(saved, savedVersion{v.ID, v.Reason, v.Size, timestamp(v.SavedMs)})
+	data := versionsData{Path: path, Versions: []savedVersion{}}
+	for i := offset; i < len(versions); i++ {
+		if i-offset == perPage {
+			data.NextOffset = i
+			fmt.Fprintf(&text, "\n[There is more. To go on, call again with offset=%d.]", i)
+			break
+		}
+		v := versions[i]
+		data.Versions = append(data.Versions, savedVersion{v.ID, v.Reason, v.Size, timestamp(v.SavedMs)})
 		fmt.Fprintf(&text, "\n%s (%d B, %s %s)", v.ID, v.Size, v.Reason, timestamp(v.SavedMs))
 	}
-	return sdk.Result{Text: []string{text.String()}, Data: map[string]any{"path": path, "versions": saved}}, nil
+	return sdk.Result{Text: []string{text.String()}, Data: data}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rockpool/modules/lib/search"
+	"rockpool/modules/notes/lines"
 	"rockpool/modules/sdk"
 	"rockpool/wit"
 )
@@ -32,6 +33,8 @@ type indexedNote struct {
 	Stamp uint64
 	// Skipped marks a file that is too large, unreadable or not UTF-8.
 	Skipped  bool
+	CROnly   bool
+	Size     int64
 	Sections []sectionSpan
 }
 
@@ -159,14 +162,16 @@ func (x *noteIndex) add(name string) {
 		return
 	}
 	x.LastID++
-	n := indexedNote{Path: strings.Clone(name), ID: x.LastID}
+	n := indexedNote{Path: strings.Clone(name), ID: x.LastID, Size: chunk.Entry.Size}
 	if chunk.Entry.Settled {
 		n.Stamp = chunk.Entry.Stamp
 	}
 	n.Skipped = err != nil || chunk.Entry.Size > maxSearchedFile || checkText(name, chunk.Bytes) != nil
 	if !n.Skipped {
 		pathWords := search.Field{Text: strings.TrimSuffix(name, path.Ext(name))}
-		for s := range sections(string(chunk.Bytes)) {
+		text := string(chunk.Bytes)
+		n.CROnly = lines.CROnly(text)
+		for s := range sections(text) {
 			x.words.Add(n.ID<<32|uint64(len(n.Sections)),
 				search.Field{Text: s.text}, search.Field{Text: s.heading, Weight: 2}, search.Field{Text: s.title}, pathWords)
 			n.Sections = append(n.Sections, s.span())

@@ -7,13 +7,9 @@ import (
 	"unicode/utf8"
 
 	"rockpool/modules/sdk"
-	"rockpool/wit"
 )
 
-const (
-	maxPage   = 512 << 10
-	scanChunk = 256 << 10
-)
+const maxPage = 512 << 10
 
 type readArgs struct {
 	Path      string
@@ -38,14 +34,10 @@ type pageData struct {
 	Next      position `json:"next,omitzero"`
 }
 
-// lastPageEnd spares the next page counting lines from the top, which would make paging quadratic.
-var lastPageEnd struct {
-	position
-	stamp uint64
-	at    int64
-}
-
 func readFile(_ *sdk.Call, args readArgs) (sdk.Result, error) {
+	if args.Offset > 0 && args.StartLine == 0 {
+		return sdk.Result{}, errors.New("offset counts bytes within start_line, so it needs one; to begin at a line, give start_line alone")
+	}
 	from := position{max(args.StartLine, 1), args.Offset}
 	if args.EndLine > 0 && args.EndLine < from.StartLine {
 		return sdk.Result{}, errors.New("end_line is before start_line")
@@ -54,25 +46,25 @@ func readFile(_ *sdk.Call, args readArgs) (sdk.Result, error) {
 	if args.MaxBytes > 0 {
 		limit = min(args.MaxBytes, maxPage)
 	}
-	chunk, at, err := readFrom(args.Path, from, int64(limit+utf8.UTFMax))
+	chunk, start, err := readFrom(args.Path, from, int64(limit+utf8.UTFMax))
 	if err != nil {
 		return sdk.Result{}, adviseIfMissing(err, args.Path)
 	}
 	wanted := chunk.Bytes
 	if args.EndLine > 0 {
-		end, _ := afterLines(wanted, args.EndLine-from.StartLine+1)
+		end, _ := afterLines(wanted, start.lineEnd, args.EndLine-from.StartLine+1)
 		wanted = wanted[:end]
 	}
 	if args.MaxBytes == 0 {
 		limit = fitEscaped(wanted, sdk.PageChars)
 	}
-	page := cutPage(wanted, limit)
+	page := cutPage(wanted, start.lineEnd, limit)
 	if err := checkText(args.Path, page); err != nil {
 		return sdk.Result{}, err
 	}
-	lineEnds := bytes.Count(page, lf)
+	lineEnds := bytes.Count(page, []byte{start.lineEnd})
 	lastLine, next := from.StartLine+lineEnds, position{from.StartLine, from.Offset + len(page)}
-	if len(page) == 0 || page[len(page)-1] == '\n' {
+	if len(page) == 0 || page[len(page)-1] == start.lineEnd {
 		lastLine, next = lastLine-1, position{StartLine: lastLine}
 	}
 	text, truncated := []string{string(page)}, len(page) < len(wanted)
@@ -83,7 +75,7 @@ func readFile(_ *sdk.Call, args readArgs) (sdk.Result, error) {
 		text = append(text, "[The file is empty.]")
 	}
 	if truncated && chunk.Entry.Settled {
-		lastPageEnd.position, lastPageEnd.stamp, lastPageEnd.at = next, chunk.Entry.Stamp, at+int64(len(page))
+		lastPageEnd = cursor{next, start.at + int64(len(page)), start.stamp, start.lineEnd}
 	}
 	return sdk.Result{Text: text, Data: data}, nil
 }
@@ -97,68 +89,13 @@ func (p position) howToGoOn() string {
 
 // cutPage ends a page at a line's end if it can, and never inside a character.
 // It holds at least one character, so that paging always moves on.
-func cutPage(content []byte, limit int) []byte {
+func cutPage(content []byte, lineEnd byte, limit int) []byte {
 	if len(content) <= limit {
 		return content
 	}
-	if end := bytes.LastIndexByte(content[:limit], '\n'); end >= 0 {
+	if end := bytes.LastIndexByte(content[:limit], lineEnd); end >= 0 {
 		return content[:end+1]
 	}
 	_, first := utf8.DecodeRune(content)
 	return content[:max(charStart(content, limit), first)]
-}
-
-// readFrom reads length bytes from a position, and says at which byte that is.
-func readFrom(path string, from position, length int64) (chunk wit.Chunk, at int64, err error) {
-	if from == (position{StartLine: 1}) {
-		chunk, err = notes.Read(path, 0, length)
-		return chunk, 0, err
-	}
-	if from == lastPageEnd.position {
-		if chunk, err = notes.Read(path, lastPageEnd.at, length); err != nil || chunk.Entry.Stamp == lastPageEnd.stamp {
-			return chunk, lastPageEnd.at, err
-		}
-	}
-	for range 3 {
-		var stamp uint64
-		if at, stamp, err = seek(path, from); err == nil {
-			chunk, err = notes.Read(path, at, length)
-		}
-		if err != nil || chunk.Entry.Stamp == stamp {
-			return chunk, at, err
-		}
-	}
-	return chunk, 0, fmt.Errorf("%q keeps changing while it is read; try again", path)
-}
-
-// seek finds a position's byte, and returns the stamp that the file had at the start.
-func seek(path string, from position) (at int64, stamp uint64, err error) {
-	lines, skip := from.StartLine-1, from.Offset
-	for endsLine := true; ; {
-		chunk, err := notes.Read(path, at, scanChunk)
-		if err == nil && at == 0 {
-			stamp, err = chunk.Entry.Stamp, checkText(path, chunk.Bytes[:charStart(chunk.Bytes, min(len(chunk.Bytes), 4096))])
-		}
-		if err != nil {
-			return 0, 0, err
-		}
-		if len(chunk.Bytes) == 0 {
-			total := from.StartLine - 1 - lines
-			if !endsLine {
-				total++
-			}
-			return 0, 0, fmt.Errorf("that is past the end: %q has %s", path, sdk.Plural(total, "line"))
-		}
-		var start int
-		start, lines = afterLines(chunk.Bytes, lines)
-		rest := chunk.Bytes[start:]
-		skipped := min(skip, len(rest))
-		if bytes.Contains(rest[:skipped], lf) || skipped < len(rest) && skip > 0 && !utf8.RuneStart(rest[skipped]) {
-			return 0, 0, fmt.Errorf("offset %d is not the start of a character in line %d", from.Offset, from.StartLine)
-		}
-		if at += int64(start + skipped); skipped < len(rest) {
-			return at, stamp, nil
-		}
-		skip, endsLine = skip-skipped, chunk.Bytes[len(chunk.Bytes)-1] == '\n'
-	}
 }

@@ -58,9 +58,13 @@ func TestPagesJoinUpToTheLinesAskedFor(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		content := "x" + text(60).Draw(t, "content")
 		h.Write("n/a.md", content)
-		lines := strings.SplitAfter(strings.TrimSuffix(content, "\n"), "\n")
-		if strings.HasSuffix(content, "\n") {
-			lines[len(lines)-1] += "\n"
+		lineEnd := "\r"
+		if strings.Contains(content, "\n") {
+			lineEnd = "\n"
+		}
+		lines := strings.SplitAfter(strings.TrimSuffix(content, lineEnd), lineEnd)
+		if strings.HasSuffix(content, lineEnd) {
+			lines[len(lines)-1] += lineEnd
 		}
 		first := rapid.IntRange(1, len(lines)).Draw(t, "first")
 		last := rapid.IntRange(first, len(lines)+1).Draw(t, "last")
@@ -93,4 +97,11 @@ func TestTheNextPageSeesAChangedFile(t *testing.T) {
 	}
 	h.Write("n/a.md", "1\n2\n3\n4\n")
 	assert.Equal(t, "2\n3\n4\n", h.Call("research_read_file", args{"path": "a.md", "start_line": 2}).OK().Text)
+}
+
+func TestOffsetNeedsStartLine(t *testing.T) {
+	h := newHome(t)
+	h.Write("n/a.md", "0123456789")
+	h.Call("research_read_file", args{"path": "a.md", "offset": 5}).Fails("start_line")
+	assert.Equal(t, "56789", h.Call("research_read_file", args{"path": "a.md", "start_line": 1, "offset": 5}).OK().Text)
 }

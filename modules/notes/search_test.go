@@ -16,6 +16,7 @@ import (
 
 	"rockpool/build/test/kit"
 	"rockpool/host/module/wasmfile"
+	"rockpool/modules/notes/lines"
 )
 
 func find(h *kit.Home, query string) []string {
@@ -25,7 +26,7 @@ func find(h *kit.Home, query string) []string {
 func TestAHitPointsAtItsHeadingAndLine(t *testing.T) {
 	const note = "---\ntitle: Harbour\n---\n\nIntro.\n\n## Tides ##\n\n```sh\n# not a heading\n```\nFiller.\nThe barnacles cling here.\n\nBoats\n=====\nA schooner.\n"
 	h := newHome(t)
-	for _, saved := range []string{note, strings.ReplaceAll(note, "\n", "\r\n"), "\ufeff" + note, strings.TrimSpace(note)} {
+	for _, saved := range []string{note, strings.ReplaceAll(note, "\n", "\r\n"), strings.ReplaceAll(note, "\n", "\r"), "\ufeff" + note, strings.TrimSpace(note)} {
 		h.Write("n/a.md", saved)
 		for query, want := range map[string]hit{
 			"where does a barnacle cling?": {Line: 13, Heading: "Tides", Snippet: "The barnacles cling here."},
@@ -210,12 +211,20 @@ func FuzzSections(f *testing.F) {
 		var joined strings.Builder
 		for s := range sections(note) {
 			require.True(t, len(s.text) <= maxSection && utf8.ValidString(s.text))
-			require.Equal(t, s.text, note[s.offset:s.offset+len(s.text)])
-			require.Equal(t, 1+strings.Count(note[:s.offset], "\n"), s.line)
+			require.Equal(t, s.text, lines.WithLF(note)[s.offset:s.offset+len(s.text)])
+			require.Equal(t, 1+strings.Count(lines.WithLF(note)[:s.offset], "\n"), s.line)
 			joined.WriteString(s.text)
-			require.Equal(t, s.heading, note[s.headingAt:s.headingAt+len(s.heading)])
+			require.Equal(t, s.heading, lines.WithLF(note)[s.headingAt:s.headingAt+len(s.heading)])
 		}
 		words := func(text string) string { return strings.Join(strings.Fields(text), "") }
 		require.Equal(t, words(strings.TrimPrefix(note, "\ufeff")), words(joined.String()))
 	})
+}
+
+func TestAHeadingIsOneByCommonMark(t *testing.T) {
+	h := newHome(t)
+	h.Write("n/a.md", "# Deploy\n\n1. ```sh\n   # install\n   walrus\n   ```\n\n## Rollback\n\ngannet\n\n<!--\n# hidden\n-->\n\n    # indented\n\npuffin\n")
+	for query, heading := range map[string]string{"walrus": "(Deploy)", "gannet": "(Rollback)", "puffin": "(Rollback)"} {
+		assert.Contains(t, h.Call("research_search", args{"query": query}).OK().Text, heading)
+	}
 }

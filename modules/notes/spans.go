@@ -1,6 +1,11 @@
 package main
 
-import "rockpool/wit"
+import (
+	"strings"
+
+	"rockpool/modules/notes/lines"
+	"rockpool/wit"
+)
 
 // sectionSpan says where a section is in its file, so that a hit is quoted without reading the rest.
 type sectionSpan struct {
@@ -19,5 +24,9 @@ func (n *indexedNote) section(number int) (s section, ok bool) {
 	if err != nil || n.Stamp != 0 && n.Stamp != chunk.Entry.Stamp || int64(len(chunk.Bytes)) != span.Text.Length+span.Heading.Length {
 		return s, false
 	}
-	return section{line: int(span.Line), text: string(chunk.Bytes[:span.Text.Length]), heading: string(chunk.Bytes[span.Text.Length:])}, true
+	text, heading := string(chunk.Bytes[:span.Text.Length]), string(chunk.Bytes[span.Text.Length:])
+	if n.CROnly {
+		text = lines.WithLF(text)
+	}
+	return section{line: int(span.Line), text: text, heading: strings.Join(strings.Fields(heading), " ")}, true
 }

@@ -22,18 +22,6 @@ func checkText(path string, content []byte) error {
 	}
 }
 
-// afterLines returns the offset after n line ends, or else the end and how many were lacking.
-func afterLines(content []byte, n int) (offset, lacking int) {
-	for ; n > 0; n-- {
-		end := bytes.IndexByte(content[offset:], '\n')
-		if end < 0 {
-			return len(content), n
-		}
-		offset += end + 1
-	}
-	return offset, 0
-}
-
 // charStart moves an offset back to the start of its character.
 func charStart[Text string | []byte](content Text, offset int) int {
 	for back := 1; back < utf8.UTFMax && offset > 0 && offset < len(content) && !utf8.RuneStart(content[offset]); back++ {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"rockpool/modules/sdk"
@@ -26,36 +27,18 @@ func writeFile(_ *sdk.Call, args writeArgs) (sdk.Result, error) {
 	mode := wit.Create
 	if args.Overwrite {
 		mode = wit.Replace
+		// If the old text cannot be read, the write says why, or has nothing to lose.
+		old, _ := lockNote(args.Path)
+		if mask, found := maskedSecret(old.text, args.Content); found {
+			return sdk.Result{}, fmt.Errorf("%q is a secret of the note as it was masked for you, and saving it would lose the secret; "+
+				"change the text around it with research_edit_file", mask)
+		}
 	}
 	entry, err := write(args, mode)
 	if err != nil {
 		return sdk.Result{}, advise(err, wit.Exists, "edit it, append to it, or set overwrite to true")
 	}
 	return sdk.Textf("Wrote %s (%s).", entry.Path, sdk.Plural(entry.Size, "byte")).With(written{entry.Path, entry.Size}), nil
-}
-
-func appendFile(_ *sdk.Call, args writeArgs) (sdk.Result, error) {
-	if err := checkAppendable(args.Path); err != nil && !wit.NotFound.Is(err) {
-		return sdk.Result{}, err
-	}
-	entry, err := write(args, wit.Append)
-	if err != nil {
-		return sdk.Result{}, err
-	}
-	return sdk.Textf("Added %s to %s (now %s).", sdk.Plural(len(args.Content), "byte"), entry.Path, sdk.Plural(entry.Size, "byte")).
-		With(written{entry.Path, entry.Size}), nil
-}
-
-// checkAppendable keeps UTF-8 out of a file in another encoding.
-func checkAppendable(path string) error {
-	if err := notes.Lock(path, false); err != nil {
-		return err
-	}
-	content, err := notes.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return checkText(path, content)
 }
 
 func write(args writeArgs, mode wit.WriteMode) (sdk.Entry, error) {

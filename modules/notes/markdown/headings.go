@@ -1,0 +1,38 @@
+package markdown
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+
+	"rockpool/modules/notes/lines"
+)
+
+// Heading is a heading that has some text.
+type Heading struct {
+	// Text is as written, and stands at TextAt.
+	Text   string
+	TextAt int
+	Level  int
+	// Start is the offset of its first line, and Line that line's number.
+	Start, Line int
+}
+
+var blockParser = parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+
+// Headings lists a note's headings, in order.
+func Headings(note string) []Heading {
+	view := lines.WithLF(note)
+	counter := lines.Counter{Text: view}
+	var headings []Heading
+	for part, node := range nodes(blockParser, view) {
+		if h, ok := node.(*ast.Heading); ok && h.Lines().Len() > 0 {
+			from, to := part.offset+h.Lines().At(0).Start, part.offset+h.Lines().At(h.Lines().Len()-1).Stop
+			if text := strings.TrimRight(note[from:to], " \t\r\n"); text != "" {
+				headings = append(headings, Heading{text, from, h.Level, lines.Start(view, from), counter.Line(from)})
+			}
+		}
+	}
+	return headings
+}
