@@ -12,7 +12,7 @@ GOLANGCI   := build/.tools/bin/golangci-lint
 NODE_TOOLS := node-tools
 FOR_WASM   := GOOS=wasip1 GOARCH=wasm
 
-.PHONY: build demo test lint bench soak clean node-tools
+.PHONY: build demo test test-quick lint bench soak clean node-tools
 .DELETE_ON_ERROR:
 
 build: dist/rockpool $(WASM)
@@ -38,6 +38,10 @@ test: build
 	@sh build/node-tools.sh --optional
 	@sh build/registry-tools.sh
 	go test -count=1 -p 1 -timeout 40m ./...
+
+# The tests that need nothing built or installed.
+test-quick:
+	go test -short -timeout 1m ./...
 
 # Tests start the host, so they are checked natively and left out for Wasm.
 lint: $(GOLANGCI) $(NODE_TOOLS) lint-js

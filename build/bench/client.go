@@ -24,6 +24,8 @@ type client struct {
 	close func()
 	// last is the latest result.
 	last gjson.Result
+	// onOther, if set, gets the lines that do not answer the request in progress.
+	onOther func(line []byte)
 }
 
 func (h *home) start(cmd *exec.Cmd) *client {
@@ -60,6 +62,8 @@ func (c *client) request(method string, params object) time.Duration {
 				panic(fmt.Sprintf("%.200s failed: %.600s", line, answer))
 			}
 			return took
+		} else if c.onOther != nil {
+			c.onOther(answer)
 		}
 	}
 }

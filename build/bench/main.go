@@ -22,6 +22,7 @@ var suites = []suite{
 	{"files", compareFiles},
 	{"memory", compareMemory},
 	{"search", compareSearch},
+	{"indexing", timeCallsDuringIndexing},
 	{"qmd", compareQmd},
 	{"gateway", compareGateway},
 	{"all-calls", timeAllCalls},

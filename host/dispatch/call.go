@@ -29,6 +29,7 @@ var ErrTooLarge = fmt.Errorf("the request is over the limit of %d MiB; send it i
 type call struct {
 	host    *Host
 	module  *module
+	turn    *supervisor.Turn
 	request wit.Request
 	record  audit.Record
 	grants  kind.Call
@@ -102,8 +103,16 @@ func (h *Host) run(ctx context.Context, caller Caller, name string, size int, ad
 		c.record.Sender = audit.Clip(strings.Trim(caller.Sender.Channel+":"+caller.Sender.From, ":"))
 	}
 	var entry *entryPoint
+	if c.module, entry = h.find(name); entry != nil {
+		c.turn = c.module.supervisor.Enqueue(entry.needs)
+		defer c.turn.Leave()
+		defer c.grants.Close()
+	}
+	if caller.Queued != nil {
+		caller.Queued()
+	}
 	var err error
-	if c.module, entry = h.find(name); entry == nil {
+	if entry == nil {
 		err = h.unknown(name)
 	} else if size > MaxRequest {
 		err = ErrTooLarge
@@ -127,7 +136,7 @@ func (h *Host) run(ctx context.Context, caller Caller, name string, size int, ad
 
 func (c *call) run(ctx context.Context) (Result, audit.Outcome) {
 	var response wit.Response
-	encoded, err := c.module.supervisor.Call(ctx, c)
+	encoded, err := c.turn.Call(ctx, c)
 	if err == nil {
 		err = wit.Decode(encoded, &response)
 	}
@@ -178,6 +187,3 @@ func (c *call) Request(timeLeft time.Duration) []byte {
 	c.request.TimeLeftMs = timeLeft.Milliseconds()
 	return wit.Encode(nil, &c.request)
 }
-
-// Finish implements supervisor.Exchange.
-func (c *call) Finish() { c.grants.Close() }

@@ -12,14 +12,14 @@ import (
 )
 
 // Serve implements supervisor.Exchange. A function's error reaches the module as a fault.
-func (c *call) Serve(ctx context.Context, name string, message, buf []byte) ([]byte, error) {
+func (c *call) Serve(ctx context.Context, name string, message []byte) ([]byte, error) {
 	function := c.host.functions[name]
 	request := reflect.New(function.Request).Interface()
 	if err := wit.Decode(message, request); err != nil {
 		return nil, err
 	}
 	reply, fault := c.perform(ctx, function, request)
-	return wit.EncodeResult(buf, reply, fault), nil
+	return wit.EncodeResult(nil, reply, fault), nil
 }
 
 // perform runs a host function, and notes what it did.

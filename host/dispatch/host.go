@@ -30,6 +30,9 @@ type Caller struct {
 	Agent string
 	// Sender is set for slash commands.
 	Sender *wit.Sender
+	// Queued, if set, is called as soon as the call has its place in its module's queue, or has none to take.
+	// An interface keeps its calls in order by starting the next only then.
+	Queued func()
 }
 
 // Result is a call's answer. A failure is a Result too.

@@ -14,7 +14,7 @@ import (
 	"rockpool/host/sandbox/supervisor"
 )
 
-// module is a catalog's module with its worker and its grants.
+// module is a catalog's module with its workers and its grants.
 type module struct {
 	*catalog.Module
 	supervisor *supervisor.Supervisor
@@ -27,15 +27,16 @@ type entryPoint struct {
 	tool    *manifest.Tool
 	schema  func() (*jsonschema.Resolved, error)
 	command *manifest.Command
+	needs   supervisor.Needs
 }
 
 func newModule(c *catalog.Catalog, source *catalog.Module, log io.Writer) *module {
 	m := &module{Module: source, supervisor: supervisor.New(c.WorkerSpec(source, log)), entries: map[string]*entryPoint{}, grants: map[string]kind.Grant{}}
 	for _, tool := range m.Manifest.Tools {
-		m.entries[tool.Name] = &entryPoint{tool: &tool, schema: sync.OnceValues(tool.Schema)}
+		m.entries[tool.Name] = &entryPoint{tool: &tool, schema: sync.OnceValues(tool.Schema), needs: supervisor.Needs{ReadOnly: tool.ReadOnly, Worker: tool.Worker}}
 	}
 	for _, command := range m.Manifest.Commands {
-		m.entries["/"+manifest.FoldName(command.Name)] = &entryPoint{command: &command}
+		m.entries["/"+manifest.FoldName(command.Name)] = &entryPoint{command: &command, needs: supervisor.Needs{ReadOnly: command.ReadOnly, Worker: command.Worker}}
 	}
 	told := map[string]bool{"": true}
 	for name, rules := range m.GrantsInForce() {

@@ -125,6 +125,10 @@ func (c *caller) cycle() {
 
 	c.call("rogue_ask", say(word).args(), true, hex.EncodeToString([]byte(word)))
 	c.call("rogue_ask", echo(word).args(), true, hex.EncodeToString([]byte(word)))
+	c.call("rogue_ask_beside", say(word).args(), true, hex.EncodeToString([]byte(word)))
+	c.call("rogue_ask_beside", echo(word).args(), true, hex.EncodeToString([]byte(word)))
+	c.call("rogue_ask_beside", read(at("notes", "note.md")).args(), true, hex.EncodeToString([]byte("a note")))
+	c.call("rogue_ask_beside", read(at("notes", "out.md")).args(), false, "denied")
 
 	brief := c.call("publish_brief", args{"topic": dir, "text": word}, true, dir)
 	text, _ := os.ReadFile(brief)

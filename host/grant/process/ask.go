@@ -14,10 +14,8 @@ import (
 const maxArguments = 1 << 20
 
 // Ask calls one of the granted tools of the program's MCP server. The server
-// starts on first use, and ends when idle or when a call to it is given up.
+// starts on first use, takes one call at a time, and ends when idle or when a call to it is given up.
 func (g *Grant) Ask(ctx context.Context, request wit.AskRequest) (wit.Answer, error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
 	arguments, err := g.checkArguments(request)
 	if err != nil {
 		return wit.Answer{}, err
@@ -28,6 +26,12 @@ func (g *Grant) Ask(ctx context.Context, request wit.AskRequest) (wit.Answer, er
 	}
 	ctx, cancel := withTimeout(ctx, request.Job)
 	defer cancel()
+	select {
+	case g.serverLock <- struct{}{}:
+		defer g.unlockServer()
+	case <-ctx.Done():
+		return wit.Answer{}, g.stopped(ctx)
+	}
 	if err := g.warmUp(dir, request.Epoch); err != nil {
 		return wit.Answer{}, err
 	}
@@ -94,14 +98,16 @@ func (g *Grant) endWhenIdle() {
 	}
 	var timer *time.Timer
 	timer = time.AfterFunc(g.idleAfter, func() {
-		g.mu.Lock()
-		defer g.mu.Unlock()
+		g.serverLock <- struct{}{}
+		defer g.unlockServer()
 		if g.idle == timer { // else a call came in while this waited for the lock
 			g.endServer()
 		}
 	})
 	g.idle = timer
 }
+
+func (g *Grant) unlockServer() { <-g.serverLock }
 
 func (g *Grant) endServer() {
 	if g.server != nil {
@@ -112,8 +118,8 @@ func (g *Grant) endServer() {
 
 // Close ends the warm server, if there is one.
 func (g *Grant) Close() error {
-	g.mu.Lock()
-	defer g.mu.Unlock()
+	g.serverLock <- struct{}{}
+	defer g.unlockServer()
 	g.endServer()
 	return nil
 }

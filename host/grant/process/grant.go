@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
 	"rockpool/host/grant/kind"
@@ -27,13 +26,14 @@ type Grant struct {
 	withheld  bool
 	idleAfter time.Duration
 
-	mu     sync.Mutex
-	server *server
-	idle   *time.Timer
+	// serverLock guards server and idle. It is a channel, so that a wait for it can be given up.
+	serverLock chan struct{}
+	server     *server
+	idle       *time.Timer
 }
 
 func newGrant(rules Rules, setup kind.Setup) *Grant {
-	return &Grant{rules: rules, setup: setup, idleAfter: 5 * time.Minute}
+	return &Grant{rules: rules, setup: setup, idleAfter: 5 * time.Minute, serverLock: make(chan struct{}, 1)}
 }
 
 // Functions are the contract's process functions.

@@ -246,6 +246,16 @@ func TestTheWarmServer(t *testing.T) {
 	}
 }
 
+func TestWaitForTheServerEndsOnCancel(t *testing.T) {
+	g, _ := scriptGrant(t, echoServer)
+	g.serverLock <- struct{}{} // as another worker's call does
+	defer g.unlockServer()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := g.Ask(ctx, wit.AskRequest{Tool: "echo", Arguments: []byte("{}")})
+	requireFault(t, err, wit.Failed, "cancelled")
+}
+
 func TestDescribe(t *testing.T) {
 	g, dir := scriptGrant(t, "")
 	g.setup.Settings["profile"] = "work\x1b"

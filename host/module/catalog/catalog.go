@@ -86,7 +86,7 @@ func (c *Catalog) WorkerSpec(m *Module, log io.Writer) supervisor.Spec {
 	settings, _ := json.Marshal(m.Settings) // it came from JSON
 	return supervisor.Spec{
 		Executable: c.Executable, Code: m.Code, CompiledDir: c.Config.CompiledDir(m.Name()), Settings: settings, Functions: grant.FunctionNames(),
-		MemoryBytes: m.Manifest.Limits.Memory(), Timeout: m.Manifest.Limits.Timeout(m.Settings), Log: log,
+		Workers: m.Manifest.Workers(), MemoryBytes: m.Manifest.Limits.Memory(), Timeout: m.Manifest.Limits.Timeout(m.Settings), Log: log,
 	}
 }
 

@@ -120,9 +120,13 @@ func (m reader) limits() []kind.Right {
 	if setting := limits.TimeoutMs.Setting; setting != "" {
 		clock.Powers, clock.Guards = []string{setting}, []string{setting}
 	}
-	mib := limits.Memory() >> 20
+	mib, workers := limits.Memory()>>20, int64(len(m.Manifest.Workers()))
+	shares := ""
+	if workers > 1 {
+		shares = fmt.Sprintf(", in %d workers of %d MiB each", workers, mib)
+	}
 	return []kind.Right{clock, {
-		Name: "memory", Subject: "memory", Amounts: []int64{mib}, Ordinary: mib <= manifest.DefaultMemoryMiB,
-		Text: fmt.Sprintf("use %d MiB of memory; the usual limit is %d MiB", mib, manifest.DefaultMemoryMiB),
+		Name: "memory", Subject: "memory", Amounts: []int64{mib, workers}, Ordinary: mib <= manifest.DefaultMemoryMiB && workers == 1,
+		Text: fmt.Sprintf("use %d MiB of memory%s; the usual limit is %d MiB", workers*mib, shares, manifest.DefaultMemoryMiB),
 	}}
 }

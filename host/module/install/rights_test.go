@@ -95,6 +95,7 @@ var changes = []struct {
 	{`60000`, `1000`, ""},
 	{`"$ms"`, `60000`, "+ take 1m0s"},
 	{`,"memoryMiB":256`, ``, "+ use 512 MiB"},
+	{`"memoryMiB":256`, `"memoryMiB":64,"workers":3`, "+ use 192 MiB of memory, in 3 workers of 64 MiB each"},
 	{`["research"]`, `["research","main"]`, "main"},
 	{`["research"]`, `[]`, ""},
 	{`"agents":"$agents",`, ``, "- only for these agents"},

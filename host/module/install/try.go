@@ -21,7 +21,9 @@ func Try(ctx context.Context, c *catalog.Catalog, m *catalog.Module, code func()
 	if err := runner.Warm(ctx); err != nil {
 		return err
 	}
-	if _, err := runner.Call(ctx, namelessCall{}); errors.Is(err, context.DeadlineExceeded) {
+	turn := runner.Enqueue(supervisor.Needs{Worker: spec.Workers[0]})
+	defer turn.Leave()
+	if _, err := turn.Call(ctx, namelessCall{}); errors.Is(err, context.DeadlineExceeded) {
 		return errors.New("it does not start within its time limit")
 	} else if err != nil {
 		return fmt.Errorf("it does not start: %w", err)
@@ -33,8 +35,7 @@ func Try(ctx context.Context, c *catalog.Catalog, m *catalog.Module, code func()
 type namelessCall struct{}
 
 func (namelessCall) Request(time.Duration) []byte { return wit.Encode(nil, &wit.Request{}) }
-func (namelessCall) Finish()                      {}
 
-func (namelessCall) Serve(context.Context, string, []byte, []byte) ([]byte, error) {
+func (namelessCall) Serve(context.Context, string, []byte) ([]byte, error) {
 	return nil, errors.New("it uses a grant outside any of its tools")
 }

@@ -38,10 +38,7 @@ func (m *Manifest) check() error {
 	if err := errors.Join(CheckName(m.Name), checkName("version", m.Version, version), m.checkSettings()); err != nil {
 		return err
 	}
-	problems := []error{m.Limits.TimeoutMs.Check(m, "integer"), m.checkEntryPoints(), m.Replaces.check(m), m.Health.check(m)}
-	if mib := m.Limits.MemoryMiB; mib != 0 && (mib < MinMemoryMiB || mib > MaxMemoryMiB) {
-		problems = append(problems, fmt.Errorf("memoryMiB must be from %d to %d", MinMemoryMiB, MaxMemoryMiB))
-	}
+	problems := []error{m.checkLimits(), m.checkEntryPoints(), m.Replaces.check(m), m.Health.check(m)}
 	for name := range m.Grants {
 		problems = append(problems, CheckPlainName("grant", name))
 	}

@@ -45,6 +45,8 @@ type Tool struct {
 	When *Value[bool] `json:"when,omitempty"`
 	// Agents, if set, are the only ones that see and may call the tool.
 	Agents *Value[[]string] `json:"agents,omitempty"`
+	// Worker, if set, names the one worker that runs the tool, and only those that name it.
+	Worker string `json:"worker,omitempty"`
 }
 
 // Command is a slash command that a person can type.
@@ -56,6 +58,9 @@ type Command struct {
 	Flags map[string]FlagKind `json:"flags,omitempty"`
 	// Open, if it lists the command's name, lets unauthorised senders use it.
 	Open *Value[[]string] `json:"open,omitempty"`
+	// ReadOnly and Worker are as for a Tool.
+	ReadOnly bool   `json:"readOnly,omitempty"`
+	Worker   string `json:"worker,omitempty"`
 }
 
 // FlagKind is the type of a command flag's value.

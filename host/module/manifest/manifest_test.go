@@ -39,6 +39,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		{`"folder"`, `"cache"`, "takes no path"},
 		{`"folder","path":"$root"`, `"typed-folder"`, "needs commands"},
 		{`64`, `5000`, "memoryMiB"},
+		{`64`, `64,"workers":9`, "workers must be from 1 to 8"},
+		{`"name":"t"`, `"name":"t","worker":"index"`, "workers must be at least 2"},
 		{`"object"`, `"array"`, "inputSchema"},
 		{`"object"`, `"object","not":{"$ref":"#"},"not":{}`, "without $ref"},
 		{`64}`, `64,}`, "line 4 is not valid JSON"},

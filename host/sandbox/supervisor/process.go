@@ -132,7 +132,7 @@ func (p *process) call(ctx context.Context, exchange Exchange, functions []strin
 			_, _ = io.WriteString(log, printable(payload))
 		case int(kind) < len(functions):
 			wasIdle = false
-			reply, err := exchange.Serve(ctx, functions[kind], payload, nil)
+			reply, err := exchange.Serve(ctx, functions[kind], payload)
 			if err != nil {
 				return nil, err
 			}

@@ -1,33 +1,18 @@
-// Package supervisor keeps one module's worker: it starts it on first use,
-// passes it one call at a time, and kills it when a call overruns or it sits idle.
+// Package supervisor keeps one module's workers. It lines up the module's calls, starts a worker when
+// a call needs one, and kills it when a call overruns or it sits idle.
 package supervisor
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/singleflight"
 )
 
-const (
-	// MaxQueue is how many calls may be running in or waiting for one module.
-	MaxQueue = 128
-
-	idleAfter = 5 * time.Minute
-)
-
-// Why a call was never started.
-var (
-	ErrBusy   = fmt.Errorf("it already has %d calls waiting; try again when they are done", MaxQueue)
-	ErrClosed = errors.New("it is shutting down; try again")
-)
-
-// Spec is what a worker is made from.
+// Spec is what a module's workers are made from.
 type Spec struct {
 	// Executable is the host binary.
 	Executable string
@@ -37,10 +22,13 @@ type Spec struct {
 	CompiledDir string
 	Settings    []byte
 	// Functions are the host functions that the module may import.
-	Functions   []string
+	Functions []string
+	// Workers has a name for each worker that may run. Those named "" are shared by the calls that name none.
+	Workers []string
+	// MemoryBytes is the limit of each worker, and Timeout that of each call.
 	MemoryBytes int64
 	Timeout     time.Duration
-	// Log receives what the module prints.
+	// Log receives what the module prints. Several workers may write to it at once.
 	Log io.Writer
 }
 
@@ -48,112 +36,101 @@ type Spec struct {
 type Exchange interface {
 	// Request encodes the call.
 	Request(timeLeft time.Duration) []byte
-	// Serve performs a host function and appends its reply to buf. An error ends the worker.
-	Serve(ctx context.Context, function string, request, buf []byte) (reply []byte, err error)
-	// Finish runs before the next call may start.
-	Finish()
+	// Serve performs a host function and encodes its reply. An error ends the worker.
+	Serve(ctx context.Context, function string, request []byte) (reply []byte, err error)
 }
 
 // Supervisor runs one module. It is safe for concurrent use.
 type Supervisor struct {
-	spec    Spec
-	life    context.Context
-	stop    context.CancelFunc
-	waiting atomic.Int32
+	spec                 Spec
+	idleAfter, longAfter time.Duration
+	// life ends at Close.
+	life context.Context
+	stop context.CancelFunc
 
-	// Whoever has put a token in turn owns worker and idle.
-	turn   chan struct{}
-	worker *process
-	idle   *time.Timer
+	mu    sync.Mutex
+	slots []*slot
+	// queue has the running and the waiting calls, in their order of arrival. turns counts them, for Close.
+	queue []*Turn
+	turns sync.WaitGroup
 
 	compilations singleflight.Group
 	// compiling is held while the compiler runs, so that Close can wait for its end.
 	compiling sync.Mutex
 }
 
-// New makes a supervisor. Its worker starts with the first call.
+// slot is the place of one worker. While it is busy it belongs to one call.
+type slot struct {
+	name string
+	busy bool
+	// worker is nil until a call needs it.
+	worker *process
+	idle   *time.Timer
+}
+
+// New makes a supervisor, with no worker running yet.
 func New(spec Spec) *Supervisor {
-	s := &Supervisor{spec: spec, turn: make(chan struct{}, 1)}
+	s := &Supervisor{spec: spec, idleAfter: 5 * time.Minute, longAfter: 250 * time.Millisecond}
 	s.life, s.stop = context.WithCancel(context.Background())
-	s.idle = time.AfterFunc(idleAfter, func() {
-		select {
-		case s.turn <- struct{}{}:
-			s.discard()
-			<-s.turn
-		default:
-		}
-	})
+	for _, name := range spec.Workers {
+		place := &slot{name: name}
+		place.idle = time.AfterFunc(s.idleAfter, func() { s.endIfIdle(place) })
+		s.slots = append(s.slots, place)
+	}
 	return s
 }
 
-// Call runs one call and returns the module's encoded response. The deadline
-// starts after the wait for earlier calls, and after a first compilation.
-func (s *Supervisor) Call(ctx context.Context, exchange Exchange) ([]byte, error) {
-	defer s.waiting.Add(-1)
-	if s.waiting.Add(1) > MaxQueue {
-		return nil, ErrBusy
+// Close refuses the calls that still wait, lets those that run finish, and ends the workers and any compilation.
+func (s *Supervisor) Close() {
+	s.mu.Lock()
+	s.stop()
+	s.mu.Unlock()
+	s.turns.Wait()
+	for _, place := range s.slots {
+		place.idle.Stop()
+		s.endIfIdle(place)
 	}
-	response, err := s.attempt(ctx, exchange)
-	if errors.Is(err, errNotStarted) {
-		response, err = s.attempt(ctx, exchange)
-	}
-	return response, err
+	s.compiling.Lock()
+	defer s.compiling.Unlock()
 }
 
 // errNotStarted marks a failure before the module did anything, which a second attempt may mend.
 var errNotStarted = errors.New("its worker could not be started")
 
-func (s *Supervisor) attempt(ctx context.Context, exchange Exchange) ([]byte, error) {
-	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	defer exchange.Finish()
-	defer s.idle.Reset(idleAfter)
-	if s.life.Err() != nil {
-		return nil, ErrClosed
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
+// call runs a call in a slot's worker. The deadline covers the worker's start, but not a compilation.
+func (s *Supervisor) call(ctx context.Context, place *slot, exchange Exchange) (response []byte, err error) {
 	var wasm []byte
 	var dir string
-	var err error
-	if s.worker == nil {
+	if place.worker == nil {
 		if wasm, dir, err = s.compiled(ctx); err != nil {
 			return nil, err
 		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.spec.Timeout)
 	defer cancel()
-	if s.worker == nil {
-		if s.worker, err = s.start(ctx, wasm, dir); err != nil {
+	if place.worker == nil {
+		if place.worker, err = s.start(ctx, wasm, dir); err != nil {
 			return nil, err
 		}
 	}
-	response, err := s.worker.call(ctx, exchange, s.spec.Functions, s.spec.Log)
-	if err != nil || s.worker.killed.Load() {
-		s.discard()
+	response, err = place.worker.call(ctx, exchange, s.spec.Functions, s.spec.Log)
+	if err != nil || place.worker.killed.Load() {
+		place.endWorker()
 	}
 	return response, err
 }
 
-func (s *Supervisor) discard() {
-	if s.worker != nil {
-		s.worker.end()
-		s.worker = nil
+func (s *Supervisor) endIfIdle(place *slot) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !place.busy {
+		place.endWorker()
 	}
 }
 
-// Close waits for the call in progress, and ends the worker and any compilation.
-func (s *Supervisor) Close() {
-	s.stop()
-	s.turn <- struct{}{}
-	defer func() { <-s.turn }()
-	s.idle.Stop()
-	s.discard()
-	s.compiling.Lock()
-	defer s.compiling.Unlock()
+func (place *slot) endWorker() {
+	if place.worker != nil {
+		place.worker.end()
+		place.worker = nil
+	}
 }

@@ -23,7 +23,9 @@ func init() {
 	sdk.Tool("rogue_ask", ask)
 	sdk.Command("rogue-typed", ask)
 	sdk.Command("rogue-plain", ask)
+	sdk.Tool("rogue_ask_beside", ask)
 	sdk.Tool("rogue_do", do)
+	sdk.Tool("rogue_do_apart", do)
 	var settings struct{ AtStart string }
 	text, _ := pdk.GetConfig(wit.ConfigSettings)
 	if _ = json.Unmarshal([]byte(text), &settings); settings.AtStart != "" {

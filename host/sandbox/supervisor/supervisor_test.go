@@ -1,0 +1,162 @@
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"rockpool/build/test/kit/assemble"
+	"rockpool/host/module/wasmfile"
+	"rockpool/host/sandbox/keeper"
+	"rockpool/host/sandbox/worker"
+)
+
+// TestMain lets the test binary be its own workers.
+func TestMain(m *testing.M) {
+	switch os.Args[len(os.Args)-1] {
+	case worker.Command:
+		os.Exit(worker.Main())
+	case keeper.Command:
+		os.Exit(keeper.Main())
+	}
+	m.Run()
+}
+
+// asksOnce is a module that makes one request of the host in each call.
+var asksOnce = assemble.Module("", assemble.Loop(assemble.Stat+assemble.Next))
+
+func newSupervisor(t *testing.T, wasm []byte, workers ...string) *Supervisor {
+	executable, err := os.Executable()
+	require.NoError(t, err)
+	s := New(Spec{
+		Executable: executable, Code: func() ([]byte, string, error) { return wasm, wasmfile.Digest(wasm), nil },
+		CompiledDir: filepath.Join(t.TempDir(), "compiled"), Functions: []string{"stat"},
+		Workers: workers, MemoryBytes: 16 << 20, Timeout: time.Minute, Log: io.Discard,
+	})
+	t.Cleanup(s.Close)
+	return s
+}
+
+// onRequest is a call whose host functions all do this.
+type onRequest func(ctx context.Context) error
+
+func (onRequest) Request(time.Duration) []byte { return nil }
+
+func (f onRequest) Serve(ctx context.Context, _ string, _ []byte) ([]byte, error) { return nil, f(ctx) }
+
+func nothing(context.Context) error { return nil }
+
+func run(ctx context.Context, s *Supervisor, needs Needs, serve onRequest) error {
+	turn := s.Enqueue(needs)
+	defer turn.Leave()
+	_, err := turn.Call(ctx, serve)
+	return err
+}
+
+// pids has the process of each slot, or 0.
+func pids(s *Supervisor) []int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	all := make([]int, len(s.slots))
+	for i, place := range s.slots {
+		if place.worker != nil {
+			all[i] = place.worker.cmd.Process.Pid
+		}
+	}
+	return all
+}
+
+func TestWorkersStartOnDemandAndEndWhenIdle(t *testing.T) {
+	s := newSupervisor(t, asksOnce, "", "", "")
+	require.Equal(t, []int{0, 0, 0}, pids(s))
+	require.NoError(t, run(t.Context(), s, read, nothing))
+	first := pids(s)[0]
+	require.NoError(t, run(t.Context(), s, change, nothing))
+	require.Equal(t, []int{first, 0, 0}, pids(s))
+
+	require.NoError(t, run(t.Context(), s, read, func(ctx context.Context) error { return run(ctx, s, read, nothing) }))
+	second := pids(s)[1]
+	require.NotZero(t, second)
+
+	s.idleAfter = time.Millisecond
+	require.NoError(t, run(t.Context(), s, read, nothing))
+	require.Eventually(t, func() bool { return pids(s)[0] == 0 }, time.Minute, time.Millisecond)
+	require.Equal(t, []int{0, second, 0}, pids(s))
+	require.NoError(t, run(t.Context(), s, read, nothing))
+}
+
+func TestChangeOvertakesAReadThatRunsLong(t *testing.T) {
+	s := newSupervisor(t, asksOnce, "", "")
+	require.NoError(t, run(t.Context(), s, read, func(ctx context.Context) error { return run(ctx, s, change, nothing) }))
+}
+
+func TestDeadlineStartsAtTheTurn(t *testing.T) {
+	s := newSupervisor(t, asksOnce, "")
+	ahead, behind := s.Enqueue(change), s.Enqueue(change)
+	defer behind.Leave()
+	left := make(chan time.Time, 1)
+	time.AfterFunc(100*time.Millisecond, func() {
+		left <- time.Now()
+		ahead.Leave()
+	})
+	var deadline time.Time
+	_, err := behind.Call(t.Context(), onRequest(func(ctx context.Context) error {
+		deadline, _ = ctx.Deadline()
+		return nil
+	}))
+	require.NoError(t, err)
+	require.GreaterOrEqual(t, deadline.Sub(<-left), s.spec.Timeout)
+}
+
+func TestSpinningModuleIsKilledAtTheDeadline(t *testing.T) {
+	for _, wasm := range [][]byte{assemble.Module("", assemble.Loop("")), assemble.Module(assemble.Loop(""), "")} {
+		s := newSupervisor(t, wasm, "")
+		s.spec.Timeout = 200 * time.Millisecond
+		require.ErrorIs(t, run(t.Context(), s, read, nothing), context.DeadlineExceeded)
+		require.Equal(t, []int{0}, pids(s))
+	}
+}
+
+func TestFailureEndsOnlyItsOwnWorker(t *testing.T) {
+	s := newSupervisor(t, asksOnce, "", "index")
+	require.NoError(t, run(t.Context(), s, search, nothing))
+	index, failure := pids(s)[1], errors.New("a malformed request")
+	require.ErrorIs(t, run(t.Context(), s, read, func(context.Context) error { return failure }), failure)
+	require.Equal(t, []int{0, index}, pids(s))
+}
+
+func TestDeadWorkerAndDamagedCodeAreReplaced(t *testing.T) {
+	s := newSupervisor(t, asksOnce, "")
+	require.NoError(t, run(t.Context(), s, read, nothing))
+	require.NoError(t, s.slots[0].worker.cmd.Process.Kill())
+	require.NoError(t, run(t.Context(), s, read, nothing))
+
+	s.endIfIdle(s.slots[0])
+	files, _ := filepath.Glob(filepath.Join(s.spec.CompiledDir, "*", "*", "*"))
+	require.NotEmpty(t, files)
+	for _, file := range files {
+		require.NoError(t, os.WriteFile(file, []byte("damaged"), 0o600))
+	}
+	require.NoError(t, run(t.Context(), s, read, nothing))
+}
+
+func TestCloseFinishesTheRunningCallAndRefusesTheRest(t *testing.T) {
+	s := newSupervisor(t, asksOnce, "")
+	require.NoError(t, run(t.Context(), s, change, func(ctx context.Context) error {
+		waiting := s.Enqueue(change)
+		defer waiting.Leave()
+		go s.Close()
+		_, err := waiting.Call(ctx, onRequest(nothing))
+		require.ErrorIs(t, err, ErrClosed)
+		return nil
+	}))
+	require.ErrorIs(t, run(t.Context(), s, read, nothing), ErrClosed)
+	s.Close()
+	require.Equal(t, []int{0}, pids(s))
+}
