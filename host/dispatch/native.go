@@ -27,7 +27,7 @@ func (h *Host) ServeNative(ctx context.Context, in io.Reader, out io.Writer) err
 		if _, known := h.functions[request.Function]; !known {
 			return fmt.Errorf("this Rockpool has no function %q; it is older than the SDK", request.Function)
 		}
-		reply, err = c.Serve(ctx, request.Function, request.Message, nil)
+		reply, err = c.Serve(ctx, request.Function, request.Message)
 	}
 	return err
 }
