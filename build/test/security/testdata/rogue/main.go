@@ -35,9 +35,6 @@ func init() {
 
 func main() {}
 
-//go:linkname ring rockpool/modules/sdk.ring
-func ring(function string)
-
 //go:linkname receive rockpool/modules/sdk.receive
 func receive() []byte
 
@@ -51,7 +48,7 @@ func pathOpen(fd, lookup int32, path string, open int32, rights, inherited uint6
 func ask(_ *sdk.Call, args struct{ Function, Request string }) (sdk.Result, error) {
 	request, _ := hex.DecodeString(args.Request)
 	_, _ = syscall.Write(syscall.Stdout, request)
-	ring(args.Function)
+	hostFunctions[args.Function]()
 	reply := receive()
 	if fault, ok := errors.AsType[*wit.Fault](wit.DecodeResult(reply, new(wit.None))); ok {
 		return sdk.Result{}, fmt.Errorf("%s: %w", fault.Code, fault)

@@ -1,0 +1,65 @@
+package main
+
+// hostFunctions are imported apart from the SDK, so that any bytes can be sent to each.
+var hostFunctions = map[string]func(){
+	"stat":        hostStat,
+	"read":        hostRead,
+	"read-ranges": hostReadRanges,
+	"checksum":    hostChecksum,
+	"list":        hostList,
+	"lock":        hostLock,
+	"write":       hostWrite,
+	"mkdir":       hostMkdir,
+	"move":        hostMove,
+	"trash":       hostTrash,
+	"versions":    hostVersions,
+	"restore":     hostRestore,
+	"remove":      hostRemove,
+	"run":         hostRun,
+	"ask":         hostAsk,
+}
+
+//go:wasmimport rockpool:host stat
+func hostStat()
+
+//go:wasmimport rockpool:host read
+func hostRead()
+
+//go:wasmimport rockpool:host read-ranges
+func hostReadRanges()
+
+//go:wasmimport rockpool:host checksum
+func hostChecksum()
+
+//go:wasmimport rockpool:host list
+func hostList()
+
+//go:wasmimport rockpool:host lock
+func hostLock()
+
+//go:wasmimport rockpool:host write
+func hostWrite()
+
+//go:wasmimport rockpool:host mkdir
+func hostMkdir()
+
+//go:wasmimport rockpool:host move
+func hostMove()
+
+//go:wasmimport rockpool:host trash
+func hostTrash()
+
+//go:wasmimport rockpool:host versions
+func hostVersions()
+
+//go:wasmimport rockpool:host restore
+func hostRestore()
+
+//go:wasmimport rockpool:host remove
+func hostRemove()
+
+//go:wasmimport rockpool:host run
+func hostRun()
+
+//go:wasmimport rockpool:host ask
+func hostAsk()
