@@ -41,16 +41,16 @@ func TestAFileSwappedForAMovingFolderKeepsItsExtension(t *testing.T) {
 	root := t.TempDir()
 	g := notesAt(root)
 	require.NoError(t, os.Mkdir(root+"/a.md", 0o700))
-	from, err := g.resolve("a.md", reach{})
+	from, err := g.resolve("a.md", resolveOptions{})
 	require.NoError(t, err)
 	defer from.close()
-	to, err := g.resolve("run.sh", reach{})
+	to, err := g.resolve("run.sh", resolveOptions{})
 	require.NoError(t, err)
 	defer to.close()
 
 	require.NoError(t, os.Remove(root+"/a.md"))
 	require.NoError(t, os.WriteFile(root+"/a.md", nil, 0o600))
-	require.True(t, wit.Changed.Is(new(Session).move(t.Context(), g, from, to, reach{})))
+	require.True(t, wit.Changed.Is(new(Session).move(t.Context(), g, from, to, resolveOptions{})))
 	require.NoFileExists(t, root+"/run.sh")
 }
 
@@ -58,7 +58,7 @@ func TestWhatIsSwappedInAfterALookIsNotOpened(t *testing.T) {
 	root := t.TempDir()
 	g := notesAt(root)
 	require.NoError(t, put(t, g, "a.md", wit.Create, ""))
-	s, err := g.resolve("a.md", reach{file: true})
+	s, err := g.resolve("a.md", resolveOptions{file: true})
 	require.NoError(t, err)
 	defer s.close()
 	require.NoError(t, os.Rename(root+"/a.md", root+"/run.sh"))
@@ -95,9 +95,9 @@ func TestAppendDoesNotWriteThroughAHardLink(t *testing.T) {
 
 func TestADraftLeftByACrashIsReplacedNotFollowed(t *testing.T) {
 	root, outside := t.TempDir(), t.TempDir()+"/file"
-	require.NoError(t, os.Symlink(outside, filepath.Join(root, tempName)))
+	require.NoError(t, os.Symlink(outside, filepath.Join(root, draftName)))
 	require.NoError(t, put(t, notesAt(root), "a.md", wit.Create, "one"))
-	require.NoFileExists(t, filepath.Join(root, tempName))
+	require.NoFileExists(t, filepath.Join(root, draftName))
 	require.NoFileExists(t, outside)
 }
 

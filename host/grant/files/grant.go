@@ -36,7 +36,7 @@ func New(spec Rules, settings manifest.Settings, path string, ownFiles []string)
 	g := &Grant{
 		kind: spec.Kind, path: path, verbs: spec.Verbs, access: spec.Access, history: spec.History, ownFiles: ownFiles,
 		maxBytes: spec.maxMiB() << 20,
-		blocked:  []string{trashName, tempName},
+		blocked:  []string{trashName, draftName},
 	}
 	for _, name := range spec.Blocked {
 		g.blocked = append(g.blocked, fold(name))

@@ -23,18 +23,18 @@ const (
 	trashedSuffix  = "." + string(wit.Trashed)
 )
 
-// shelf is the open folder of one path's versions.
-type shelf struct {
+// history is the open folder of one path's versions.
+type history struct {
 	dir int
 	// names are oldest first.
 	names []string
 }
 
-// shelver makes shelves, which are private whatever the grant's own files are.
-var shelver = &Grant{access: AccessPrivate}
+// historyFiles makes histories, which are private whatever the grant's own files are.
+var historyFiles = &Grant{access: AccessPrivate}
 
-// openShelf follows no link, so that versions cannot be led out of the root.
-func openShelf(root *rootInfo, segments []string, create bool) (*shelf, error) {
+// openHistory follows no link, so that versions cannot be led out of the root.
+func openHistory(root *rootInfo, segments []string, create bool) (*history, error) {
 	dir, err := unix.Open(root.real, folderFlags, 0)
 	for i, name := range slices.Concat([]string{trashName, "rockpool"}, segments) {
 		if err != nil {
@@ -43,7 +43,7 @@ func openShelf(root *rootInfo, segments []string, create bool) (*shelf, error) {
 		parent := dir
 		name = norm.NFC.String(name)
 		if dir, err = openFolder(parent, name); errors.Is(err, unix.ENOENT) && create {
-			dir, err = shelver.makeFolder(parent, name)
+			dir, err = historyFiles.makeFolder(parent, name)
 		}
 		if i == 1 && create && err == nil {
 			hideFromGit(dir)
@@ -60,21 +60,19 @@ func openShelf(root *rootInfo, segments []string, create bool) (*shelf, error) {
 		closeFD(dir)
 		return nil, err
 	}
-	sh := &shelf{dir: dir}
+	h := &history{dir: dir}
 	for _, name := range names {
-		var stat unix.Stat_t
-		if _, ok := parseVersion(name); ok && unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) == nil && is(&stat, unix.S_IFREG) {
-			sh.names = append(sh.names, name)
+		if _, ok := parseVersion(name); ok && is(statAt(dir, name), unix.S_IFREG) {
+			h.names = append(h.names, name)
 		}
 	}
-	return sh, nil
+	return h, nil
 }
 
-func (sh *shelf) close() { closeFD(sh.dir) }
+func (h *history) close() { closeFD(h.dir) }
 
 func hideFromGit(dir int) {
-	var stat unix.Stat_t
-	if unix.Fstatat(dir, ".gitignore", &stat, unix.AT_SYMLINK_NOFOLLOW) == nil && stat.Size > 0 {
+	if stat := statAt(dir, ".gitignore"); stat != nil && stat.Size > 0 {
 		return
 	}
 	if fd, err := unix.Openat(dir, ".gitignore", unix.O_WRONLY|unix.O_CREAT|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0o600); err == nil {
@@ -93,10 +91,10 @@ func parseVersion(name string) (wit.Version, bool) {
 }
 
 // nextID is later than every other, even if the clock was set back.
-func (sh *shelf) nextID() string {
+func (h *history) nextID() string {
 	now := time.Now().UTC()
-	if len(sh.names) > 0 {
-		newest, _ := parseVersion(sh.names[len(sh.names)-1])
+	if len(h.names) > 0 {
+		newest, _ := parseVersion(h.names[len(h.names)-1])
 		if last, _ := time.Parse(idLayout, newest.ID); now.Sub(last) < time.Microsecond {
 			now = last.Add(time.Microsecond)
 		}
@@ -104,63 +102,63 @@ func (sh *shelf) nextID() string {
 	return now.Format(idLayout)
 }
 
-// retire saves the spot's file as a version, then runs commit, which takes the
+// retire saves the path's file as a version, then runs commit, which takes the
 // file away. Running prepare in between lets one journal flush serve both.
-func (g *Grant) retire(s *spot, suffix string, prepare, commit func() error) (wit.Version, error) {
-	sh, err := openShelf(s.root, s.segments, true)
+func (g *Grant) retire(p *resolvedPath, suffix string, prepare, commit func() error) (wit.Version, error) {
+	h, err := openHistory(p.root, p.segments, true)
 	if err != nil {
 		return wit.Version{}, err
 	}
-	defer sh.close()
-	name := sh.nextID() + suffix
+	defer h.close()
+	name := h.nextID() + suffix
 	// A file with another name could still be changed through that one.
-	err = sh.add(s, name, s.stat.Nlink == 1)
-	for _, step := range []func() error{prepare, func() error { return g.sync(sh.dir) }, commit} {
+	err = h.add(p, name, p.stat.Nlink == 1)
+	for _, step := range []func() error{prepare, func() error { return g.sync(h.dir) }, commit} {
 		if err == nil {
 			err = step()
 		}
 	}
 	if err != nil {
-		_ = unix.Unlinkat(sh.dir, name, 0)
+		_ = unix.Unlinkat(h.dir, name, 0)
 		return wit.Version{}, err
 	}
 	if suffix == replacedSuffix {
-		sh.prune(g.history - 1)
+		h.prune(g.history - 1)
 	}
 	version, _ := parseVersion(name)
-	version.Size = s.stat.Size
+	version.Size = p.stat.Size
 	return version, nil
 }
 
-// add puts a file on the shelf: by a hard link if it may and the drive can, else as a copy.
-func (sh *shelf) add(from *spot, name string, mayLink bool) error {
-	if mayLink && unix.Linkat(from.dir, from.name, sh.dir, name, 0) == nil {
+// add puts a file on the history: by a hard link if it may and the drive can, else as a copy.
+func (h *history) add(from *resolvedPath, name string, mayLink bool) error {
+	if mayLink && unix.Linkat(from.dir, from.name, h.dir, name, 0) == nil {
 		return nil
 	}
 	source := *from
-	return shelver.copyFile(&source, &spot{dir: sh.dir, name: name})
+	return historyFiles.copyFile(&source, &resolvedPath{dir: h.dir, name: name})
 }
 
-func (g *Grant) copyFile(from, to *spot) error {
+func (g *Grant) copyFile(from, to *resolvedPath) error {
 	source, err := from.open(unix.O_RDONLY)
 	if err != nil {
 		return err
 	}
 	defer source.Close()
-	return g.swap(to, swapOptions{keepOld: true, like: from.stat}, func(file *os.File) error {
+	return g.replace(to, replaceOptions{keepOld: true, like: from.stat}, func(file *os.File) error {
 		_, err := io.Copy(file, source)
 		return err
 	})
 }
 
 // prune drops the oldest replaced versions. Trashed files are kept for ever.
-func (sh *shelf) prune(keep int) {
-	for _, name := range slices.Backward(sh.names) {
+func (h *history) prune(keep int) {
+	for _, name := range slices.Backward(h.names) {
 		if !strings.HasSuffix(name, replacedSuffix) {
 			continue
 		}
 		if keep--; keep < 0 {
-			_ = unix.Unlinkat(sh.dir, name, 0) // the next write tries again
+			_ = unix.Unlinkat(h.dir, name, 0) // the next write tries again
 		}
 	}
 }
@@ -168,24 +166,24 @@ func (sh *shelf) prune(keep int) {
 // carryHistory offers a file's versions under its new path too. They also stay
 // under the old one, so that moving back and forth loses none.
 func carryHistory(root *rootInfo, from, to []string) error {
-	old, err := openShelf(root, from, false)
+	old, err := openHistory(root, from, false)
 	if errors.Is(err, unix.ENOENT) {
 		return nil
 	} else if err != nil {
 		return err
 	}
 	defer old.close()
-	sh, err := openShelf(root, to, true)
+	h, err := openHistory(root, to, true)
 	if err != nil {
 		return err
 	}
-	defer sh.close()
+	defer h.close()
 	for _, name := range slices.Backward(old.names) {
 		if strings.HasSuffix(name, trashedSuffix) {
 			break // the rest are of an earlier file with the same path
 		}
-		if !slices.Contains(sh.names, name) {
-			err = errors.Join(err, sh.add(&spot{dir: old.dir, name: name}, name, true))
+		if !slices.Contains(h.names, name) {
+			err = errors.Join(err, h.add(&resolvedPath{dir: old.dir, name: name}, name, true))
 		}
 	}
 	return err

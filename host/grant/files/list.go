@@ -21,7 +21,7 @@ func (*Session) List(ctx context.Context, g *Grant, request wit.ListRequest) (wi
 	if err := g.allow(VerbList); err != nil {
 		return wit.Listing{}, err
 	}
-	s, err := g.resolve(request.Target.Path, reach{})
+	s, err := g.resolve(request.Target.Path, resolveOptions{})
 	if segments, _ := split(request.Target.Path); wit.NotFound.Is(err) && len(segments) == 0 {
 		return wit.Listing{}, nil // the root is created by the first write
 	} else if err != nil {
@@ -62,7 +62,7 @@ func (p *pager) add(f found) error {
 		return nil
 	}
 	if !regular && !is(f.stat, unix.S_IFDIR) {
-		target, err := p.grant.resolve(f.path, reach{})
+		target, err := p.grant.resolve(f.path, resolveOptions{})
 		if err != nil {
 			return nil //nolint:nilerr // what is out of reach is not listed
 		}
@@ -98,7 +98,7 @@ type found struct {
 }
 
 // visit calls see for what a folder holds, in name order. It never enters what is barred.
-func (g *Grant) visit(ctx context.Context, s *spot, recursive bool, see func(found) error) error {
+func (g *Grant) visit(ctx context.Context, s *resolvedPath, recursive bool, see func(found) error) error {
 	var descend func(parent int, name, prefix string, folded []string) error
 	descend = func(parent int, name, prefix string, folded []string) error {
 		dir, err := openFolder(parent, name)

@@ -18,29 +18,29 @@ func (*Session) Mkdir(_ context.Context, g *Grant, place wit.Place) (wit.Entry, 
 	if err := g.allow(VerbMkdir); err != nil {
 		return wit.Entry{}, err
 	}
-	s, err := g.resolve(place.Target.Path, reach{create: true, parents: place.Parents})
+	p, err := g.resolve(place.Target.Path, resolveOptions{create: true, parents: place.Parents})
 	if err != nil {
 		return wit.Entry{}, err
 	}
-	defer s.close()
-	if s.stat != nil && (!s.isFolder() || !place.Parents) {
-		return wit.Entry{}, exists(cmp.Or(s.path(), "."))
+	defer p.close()
+	if p.stat != nil && (!p.isFolder() || !place.Parents) {
+		return wit.Entry{}, exists(cmp.Or(p.path(), "."))
 	}
-	if s.stat == nil {
-		if err := checkNewName(s.name); err != nil {
+	if p.stat == nil {
+		if err := checkNewName(p.name); err != nil {
 			return wit.Entry{}, err
 		}
-		fd, err := g.makeFolder(s.dir, s.name)
+		fd, err := g.makeFolder(p.dir, p.name)
 		if err != nil {
-			return wit.Entry{}, explain(s.path(), err)
+			return wit.Entry{}, explain(p.path(), err)
 		}
 		defer closeFD(fd)
-		s.stat = new(unix.Stat_t)
-		if err := unix.Fstat(fd, s.stat); err != nil {
-			return wit.Entry{}, explain(s.path(), err)
+		p.stat = new(unix.Stat_t)
+		if err := unix.Fstat(fd, p.stat); err != nil {
+			return wit.Entry{}, explain(p.path(), err)
 		}
 	}
-	return describe(s.path(), s.stat, time.Now()), nil
+	return describe(p.path(), p.stat, time.Now()), nil
 }
 
 // Remove deletes a file from a cache.
@@ -48,15 +48,15 @@ func (c *Session) Remove(ctx context.Context, g *Grant, target wit.Target) (none
 	if err := g.allow(VerbRemove); err != nil {
 		return none, err
 	}
-	s, err := c.resolveLocked(ctx, g, target.Path, reach{file: true, create: true})
+	p, err := c.resolveLocked(ctx, g, target.Path, resolveOptions{file: true, create: true})
 	if err != nil {
 		return none, err
 	}
-	defer s.close()
-	if s.stat == nil {
+	defer p.close()
+	if p.stat == nil {
 		return none, nil
 	}
-	return none, explain(s.path(), unix.Unlinkat(s.dir, s.name, 0))
+	return none, explain(p.path(), unix.Unlinkat(p.dir, p.name, 0))
 }
 
 // Move renames a file, or a folder that holds only what the grant could move itself.
@@ -65,13 +65,13 @@ func (c *Session) Move(ctx context.Context, g *Grant, request wit.MoveRequest) (
 		return wit.Entry{}, err
 	}
 	path := request.Place.Target.Path
-	from, err := g.resolve(path, reach{})
+	from, err := g.resolve(path, resolveOptions{})
 	if err != nil {
 		return wit.Entry{}, err
 	}
 	defer from.close()
-	how := reach{file: !from.isFolder()}
-	if err = checkMovable(from, path); err == nil && how.file {
+	options := resolveOptions{file: !from.isFolder()}
+	if err = checkMovable(from, path); err == nil && options.file {
 		err = g.checkExtension(from.path())
 	}
 	if err != nil {
@@ -80,25 +80,25 @@ func (c *Session) Move(ctx context.Context, g *Grant, request wit.MoveRequest) (
 	if target, _ := split(request.To); hasPrefix(target, from.segments) && len(target) > len(from.segments) {
 		return wit.Entry{}, wit.Invalid.Errorf("%q cannot be moved into itself", path)
 	}
-	to, err := g.resolve(request.To, reach{file: how.file, parents: request.Place.Parents})
+	to, err := g.resolve(request.To, resolveOptions{file: options.file, parents: request.Place.Parents})
 	if err != nil {
 		return wit.Entry{}, err
 	}
 	defer to.close()
-	if err := c.move(ctx, g, from, to, how); err != nil {
+	if err := c.move(ctx, g, from, to, options); err != nil {
 		return wit.Entry{}, explain(to.path(), err)
 	}
 	return describe(to.path(), from.stat, time.Now()), nil
 }
 
-func (c *Session) move(ctx context.Context, g *Grant, from, to *spot, how reach) error {
-	if err := c.lockBoth(ctx, from.dir, to.dir); err != nil {
+func (c *Session) move(ctx context.Context, g *Grant, from, to *resolvedPath, options resolveOptions) error {
+	if err := c.lock(ctx, from.dir, to.dir); err != nil {
 		return err
 	}
-	if err := cmp.Or(g.lookAgain(from, how), checkMovable(from, from.path()), to.look(), checkNewName(to.name)); err != nil {
+	if err := cmp.Or(g.lookAgain(from, options), checkMovable(from, from.path()), to.look(), checkNewName(to.name)); err != nil {
 		return err
 	}
-	if from.isFolder() == how.file { // the new name was checked for the other kind
+	if from.isFolder() == options.file { // the new name was checked for the other kind
 		return changed(from.path())
 	}
 	if to.stat != nil {
@@ -122,7 +122,7 @@ func (c *Session) move(ctx context.Context, g *Grant, from, to *spot, how reach)
 }
 
 // contents lists the files in a folder that is about to move, relative to it.
-func (g *Grant) contents(ctx context.Context, from, to *spot) ([][]string, error) {
+func (g *Grant) contents(ctx context.Context, from, to *resolvedPath) ([][]string, error) {
 	// A writer that has the folder open could add to it after the check below.
 	if slices.ContainsFunc(to.root.ownFiles, func(own []string) bool { return hasPrefix(own, foldPath(to.segments)) }) {
 		return nil, wit.Denied.Errorf("%q is out of reach: it would hold Rockpool's own files", to.path())
@@ -131,7 +131,7 @@ func (g *Grant) contents(ctx context.Context, from, to *spot) ([][]string, error
 	err := g.visit(ctx, from, true, func(f found) error {
 		inner := strings.Split(f.path, "/")[len(from.segments):]
 		switch {
-		case f.name == tempName:
+		case f.name == draftName:
 		case f.barred:
 			return wit.Denied.Errorf("%q cannot be moved as a whole, because something in it is blocked; move its files one by one", from.path())
 		case is(f.stat, unix.S_IFDIR):
@@ -145,29 +145,13 @@ func (g *Grant) contents(ctx context.Context, from, to *spot) ([][]string, error
 	return inside, err
 }
 
-// lockBoth takes two locks in an order that every process agrees on.
-func (c *Session) lockBoth(ctx context.Context, a, b int) error {
-	idA, errA := identifyFolder(a)
-	idB, errB := identifyFolder(b)
-	if err := errors.Join(errA, errB); err != nil {
-		return err
-	}
-	if idA.inode > idB.inode {
-		a, b = b, a
-	}
-	if err := c.lock(ctx, a); err != nil || idA == idB {
-		return err
-	}
-	return c.lock(ctx, b)
-}
-
-func checkMovable(s *spot, path string) error {
+func checkMovable(p *resolvedPath, path string) error {
 	switch {
-	case s.stat == nil:
+	case p.stat == nil:
 		return missing(path)
-	case s.isLink:
-		return wit.Denied.Errorf("%q is a link to %q; links are not moved or trashed", path, s.path())
-	case len(s.segments) == 0:
+	case p.isLink:
+		return wit.Denied.Errorf("%q is a link to %q; links are not moved or trashed", path, p.path())
+	case len(p.segments) == 0:
 		return wit.Denied.Errorf("the root itself cannot be moved")
 	}
 	return nil

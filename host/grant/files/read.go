@@ -5,6 +5,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"math"
 	"os"
 	"time"
 
@@ -18,17 +19,17 @@ func (*Session) Stat(_ context.Context, g *Grant, target wit.Target) (*wit.Entry
 	if err := g.allow(VerbList, VerbRead); err != nil {
 		return nil, err
 	}
-	s, err := g.resolve(target.Path, reach{})
+	p, err := g.resolve(target.Path, resolveOptions{})
 	if wit.NotFound.Is(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	defer s.close()
-	if s.stat == nil {
+	defer p.close()
+	if p.stat == nil {
 		return nil, nil
 	}
-	return new(describe(s.path(), s.stat, time.Now())), nil
+	return new(describe(p.path(), p.stat, time.Now())), nil
 }
 
 // Read returns a range of a file.
@@ -58,37 +59,37 @@ func (g *Grant) withSpan(span wit.Span, use func(wit.Entry, *io.SectionReader) e
 	if span.Offset < 0 || span.Length < 0 {
 		return wit.Invalid.Errorf("a read's offset and length cannot be negative")
 	}
-	s, err := g.resolve(span.Target.Path, reach{file: true})
+	p, err := g.resolve(span.Target.Path, resolveOptions{file: true})
 	if err != nil {
 		return err
 	}
-	defer s.close()
-	file, err := s.open(unix.O_RDONLY)
+	defer p.close()
+	file, err := p.open(unix.O_RDONLY)
 	if err != nil {
-		return explain(s.path(), err)
+		return explain(p.path(), err)
 	}
 	defer file.Close()
-	length := max(0, min(span.Length, s.stat.Size-span.Offset))
-	return explain(s.path(), use(describe(s.path(), s.stat, time.Now()), io.NewSectionReader(file, span.Offset, length)))
+	length := max(0, min(span.Length, p.stat.Size-span.Offset))
+	return explain(p.path(), use(describe(p.path(), p.stat, time.Now()), io.NewSectionReader(file, span.Offset, length)))
 }
 
-// open opens the spot's file and updates its stat. Whatever was seen before, a
+// open opens the path's file and updates its stat. Whatever was seen before, a
 // link or a FIFO may have the name by now.
-func (s *spot) open(flags int) (*os.File, error) {
-	fd, err := unix.Openat(s.dir, s.name, flags|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
+func (p *resolvedPath) open(flags int) (*os.File, error) {
+	fd, err := unix.Openat(p.dir, p.name, flags|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
 	}
-	s.stat = new(unix.Stat_t)
-	if unix.Fstat(fd, s.stat) != nil || !is(s.stat, unix.S_IFREG) {
+	p.stat = new(unix.Stat_t)
+	if unix.Fstat(fd, p.stat) != nil || !is(p.stat, unix.S_IFREG) {
 		closeFD(fd)
-		return nil, notRegular(s.path())
+		return nil, notRegular(p.path())
 	}
-	return os.NewFile(uintptr(fd), s.name), nil
+	return os.NewFile(uintptr(fd), p.name), nil
 }
 
 func describe(path string, stat *unix.Stat_t, now time.Time) wit.Entry {
-	entry := wit.Entry{Path: path, IsFolder: is(stat, unix.S_IFDIR), Stamp: stamp(stat)}
+	entry := wit.Entry{Path: path, IsFolder: is(stat, unix.S_IFDIR), Stamp: changeStamp(stat)}
 	entry.ModifiedMs = time.Unix(stat.Mtim.Unix()).UnixMilli()
 	if !entry.IsFolder {
 		entry.Size = stat.Size
@@ -102,8 +103,8 @@ func describe(path string, stat *unix.Stat_t, now time.Time) wit.Entry {
 	return entry
 }
 
-// stamp includes the change time, which no program can set back.
-func stamp(stat *unix.Stat_t) uint64 {
+// changeStamp includes the change time, which no program can set back.
+func changeStamp(stat *unix.Stat_t) uint64 {
 	return mix(mix(mix(mix(1, stat.Ino), uint64(stat.Size)), uint64(stat.Mtim.Nano())), uint64(stat.Ctim.Nano()))
 }
 
@@ -111,4 +112,39 @@ func stamp(stat *unix.Stat_t) uint64 {
 func mix(hash, value uint64) uint64 {
 	hash = (hash ^ value) * 0x9e3779b97f4a7c15
 	return max(1, hash^hash>>29)
+}
+
+// ReadRanges returns several ranges of a file, joined. Each ends with the file at the latest.
+func (*Session) ReadRanges(_ context.Context, g *Grant, request wit.RangesRequest) (wit.Chunk, error) {
+	var total int64
+	for _, r := range request.Ranges {
+		if r.Offset < 0 || r.Length < 0 {
+			return wit.Chunk{}, wit.Invalid.Errorf("a read's offset and length cannot be negative")
+		}
+		if r.Length > wit.MaxRead-total {
+			return wit.Chunk{}, wit.TooLarge.Errorf("one read is limited to %d MiB", wit.MaxRead>>20)
+		}
+		total += r.Length
+	}
+	var chunk wit.Chunk
+	err := g.withSpan(wit.Span{Target: request.Target, Length: math.MaxInt64}, func(entry wit.Entry, file *io.SectionReader) error {
+		// A range may ask for far more than the file has, so only what is there is allocated.
+		present := func(r wit.Range) int64 { return max(0, min(r.Length, file.Size()-r.Offset)) }
+		var size int64
+		for _, r := range request.Ranges {
+			size += present(r)
+		}
+		chunk = wit.Chunk{Entry: entry, Bytes: make([]byte, size)}
+		rest := chunk.Bytes
+		for _, r := range request.Ranges {
+			if length := present(r); length > 0 {
+				if _, err := file.ReadAt(rest[:length], r.Offset); err != nil {
+					return err
+				}
+				rest = rest[length:]
+			}
+		}
+		return nil
+	})
+	return chunk, err
 }

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -20,6 +21,10 @@ type identity struct{ device, inode uint64 }
 
 func identify(stat *unix.Stat_t) identity {
 	return identity{uint64(stat.Dev), stat.Ino} //nolint:unconvert // Dev is narrower on macOS
+}
+
+func (a identity) compare(b identity) int {
+	return cmp.Or(cmp.Compare(a.device, b.device), cmp.Compare(a.inode, b.inode))
 }
 
 // rootInfoLife bounds how long it goes unnoticed that the owner has renamed a
@@ -124,3 +129,19 @@ func openFolder(parent int, name string) (int, error) {
 }
 
 func closeFD(fd int) { _ = unix.Close(fd) }
+
+// statOf describes an open file. If that fails, it has no kind.
+func statOf(fd int) *unix.Stat_t {
+	stat := new(unix.Stat_t)
+	_ = unix.Fstat(fd, stat)
+	return stat
+}
+
+// statAt describes what has a name, without following a link, or returns nil.
+func statAt(dir int, name string) *unix.Stat_t {
+	stat := new(unix.Stat_t)
+	if unix.Fstatat(dir, name, stat, unix.AT_SYMLINK_NOFOLLOW) != nil {
+		return nil
+	}
+	return stat
+}

@@ -16,24 +16,24 @@ func (c *Session) Trash(ctx context.Context, g *Grant, target wit.Target) (wit.V
 	if err := g.allow(VerbTrash); err != nil {
 		return wit.Version{}, err
 	}
-	s, err := c.resolveLocked(ctx, g, target.Path, reach{file: true})
+	p, err := c.resolveLocked(ctx, g, target.Path, resolveOptions{file: true})
 	if err != nil {
 		return wit.Version{}, err
 	}
-	defer s.close()
-	if err := checkMovable(s, target.Path); err != nil {
+	defer p.close()
+	if err := checkMovable(p, target.Path); err != nil {
 		return wit.Version{}, err
 	}
-	version, err := g.retire(s, trashedSuffix, func() error { return nil }, func() error {
-		if !s.unchanged() {
-			return changed(s.path())
+	version, err := g.retire(p, trashedSuffix, func() error { return nil }, func() error {
+		if !p.unchanged() {
+			return changed(p.path())
 		}
-		return unix.Unlinkat(s.dir, s.name, 0)
+		return unix.Unlinkat(p.dir, p.name, 0)
 	})
 	if err == nil {
-		err = g.sync(s.dir)
+		err = g.sync(p.dir)
 	}
-	return version, explain(s.path(), err)
+	return version, explain(p.path(), err)
 }
 
 // Versions lists what was saved of a path, newest first.
@@ -41,15 +41,14 @@ func (*Session) Versions(_ context.Context, g *Grant, target wit.Target) ([]wit.
 	if err := g.allow(VerbList); err != nil {
 		return nil, err
 	}
-	sh, err := g.shelfOf(target.Path)
-	if sh == nil {
+	h, err := g.historyOf(target.Path)
+	if h == nil {
 		return nil, err
 	}
-	defer sh.close()
+	defer h.close()
 	var versions []wit.Version
-	for _, name := range slices.Backward(sh.names) {
-		var stat unix.Stat_t
-		if unix.Fstatat(sh.dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) == nil {
+	for _, name := range slices.Backward(h.names) {
+		if stat := statAt(h.dir, name); stat != nil {
 			version, _ := parseVersion(name)
 			version.Size = stat.Size
 			versions = append(versions, version)
@@ -64,41 +63,41 @@ func (c *Session) Restore(ctx context.Context, g *Grant, request wit.RestoreRequ
 	if err := g.allow(VerbReplace); err != nil {
 		return wit.Entry{}, err
 	}
-	sh, err := g.shelfOf(path)
+	h, err := g.historyOf(path)
 	if err != nil {
 		return wit.Entry{}, err
 	}
 	at := -1
-	if sh != nil {
-		defer sh.close()
-		at = slices.IndexFunc(sh.names, func(name string) bool { return name == request.ID+replacedSuffix || name == request.ID+trashedSuffix })
+	if h != nil {
+		defer h.close()
+		at = slices.IndexFunc(h.names, func(name string) bool { return name == request.ID+replacedSuffix || name == request.ID+trashedSuffix })
 	}
 	if at < 0 {
 		return wit.Entry{}, wit.NotFound.Errorf("%q has no saved version %.40q", path, request.ID)
 	}
-	s, err := c.resolveLocked(ctx, g, path, reach{file: true, parents: g.allow(VerbMkdir) == nil})
+	p, err := c.resolveLocked(ctx, g, path, resolveOptions{file: true, parents: g.allow(VerbMkdir) == nil})
 	if err != nil {
 		return wit.Entry{}, err
 	}
-	defer s.close()
-	if err = g.checkWrite(s, 0); err == nil {
-		err = g.copyFile(&spot{dir: sh.dir, name: sh.names[at]}, s)
+	defer p.close()
+	if err = g.checkWrite(p, 0); err == nil {
+		err = g.copyFile(&resolvedPath{dir: h.dir, name: h.names[at]}, p)
 	}
 	if err != nil {
 		return wit.Entry{}, explain(path, err)
 	}
-	return describe(s.path(), s.stat, time.Now()), nil
+	return describe(p.path(), p.stat, time.Now()), nil
 }
 
-// shelfOf opens a path's versions, which outlive the file and its folder. It returns nil if there are none.
-func (g *Grant) shelfOf(path string) (*shelf, error) {
+// historyOf opens a path's versions, which outlive the file and its folder. It returns nil if there are none.
+func (g *Grant) historyOf(path string) (*history, error) {
 	if g.history == 0 {
 		return nil, wit.Denied.Errorf("this grant keeps no history")
 	}
-	s, err := g.resolve(path, reach{file: true})
+	p, err := g.resolve(path, resolveOptions{file: true})
 	if wit.NotFound.Is(err) {
-		if s, err = g.resolve("", reach{}); err == nil {
-			s.segments, _ = split(path)
+		if p, err = g.resolve("", resolveOptions{}); err == nil {
+			p.segments, _ = split(path)
 		}
 	}
 	if wit.NotFound.Is(err) {
@@ -106,10 +105,10 @@ func (g *Grant) shelfOf(path string) (*shelf, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	defer s.close()
-	sh, err := openShelf(s.root, s.segments, false)
+	defer p.close()
+	h, err := openHistory(p.root, p.segments, false)
 	if errors.Is(err, unix.ENOENT) {
 		return nil, nil
 	}
-	return sh, explain(path, err)
+	return h, explain(path, err)
 }

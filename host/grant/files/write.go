@@ -23,15 +23,15 @@ func (c *Session) Write(ctx context.Context, g *Grant, request wit.WriteRequest)
 	if err != nil {
 		return wit.Entry{}, err
 	}
-	s, err := c.resolveLocked(ctx, g, request.Place.Target.Path, reach{file: true, create: true, parents: request.Place.Parents})
+	p, err := c.resolveLocked(ctx, g, request.Place.Target.Path, resolveOptions{file: true, create: true, parents: request.Place.Parents})
 	if err != nil {
 		return wit.Entry{}, err
 	}
-	defer s.close()
-	if err := g.write(s, request, size); err != nil {
-		return wit.Entry{}, explain(s.path(), err)
+	defer p.close()
+	if err := g.write(p, request, size); err != nil {
+		return wit.Entry{}, explain(p.path(), err)
 	}
-	return describe(s.path(), s.stat, time.Now()), nil
+	return describe(p.path(), p.stat, time.Now()), nil
 }
 
 // checkRequest returns how many bytes a request writes.
@@ -58,78 +58,77 @@ func (g *Grant) checkSize(size int64) error {
 	return nil
 }
 
-func (g *Grant) write(s *spot, request wit.WriteRequest, size int64) error {
-	if request.Expect != 0 && (s.stat == nil || stamp(s.stat) != request.Expect) {
-		return changed(s.path())
+func (g *Grant) write(p *resolvedPath, request wit.WriteRequest, size int64) error {
+	if request.Expect != 0 && (p.stat == nil || changeStamp(p.stat) != request.Expect) {
+		return changed(p.path())
 	}
-	if s.stat != nil && request.Mode == wit.Create {
-		return exists(s.path())
+	if p.stat != nil && request.Mode == wit.Create {
+		return exists(p.path())
 	}
-	if s.stat != nil && request.Mode == wit.Append {
-		size += s.stat.Size
+	if p.stat != nil && request.Mode == wit.Append {
+		size += p.stat.Size
 	}
-	if err := g.checkWrite(s, size); err != nil {
+	if err := g.checkWrite(p, size); err != nil {
 		return err
 	}
 	pieces := request.Pieces
-	if s.stat != nil && request.Mode == wit.Append {
+	if p.stat != nil && request.Mode == wit.Append {
 		// The kernel finishes a write within one page even when the process is killed. A longer
 		// one can tear, so it goes through a copy, except in a store or cache: they
 		// may be huge, and their readers expect a torn end.
-		onePage := len(pieces) == 1 && s.stat.Size/smallestPage == (size-1)/smallestPage
+		onePage := len(pieces) == 1 && p.stat.Size/smallestPage == (size-1)/smallestPage
 		// A note's other name may be outside the root, or a saved version that a crash left linked.
-		if g.kind == KindFile || g.kind == KindCache || onePage && s.stat.Nlink == 1 {
-			return g.appendInPlace(s, pieces)
+		if g.kind == KindFile || g.kind == KindCache || onePage && p.stat.Nlink == 1 {
+			return g.appendInPlace(p, pieces)
 		}
-		pieces = append([]wit.Piece{{Length: s.stat.Size}}, pieces...)
+		pieces = append([]wit.Piece{{Length: p.stat.Size}}, pieces...)
 	}
 	var old *os.File
 	if slices.ContainsFunc(pieces, func(piece wit.Piece) bool { return piece.Length > 0 }) {
 		var err error
-		if old, err = new(*s).open(unix.O_RDONLY); err != nil {
+		if old, err = new(*p).open(unix.O_RDONLY); err != nil {
 			return err
 		}
 		// The last close frees the replaced file, which the caller need not wait for.
 		defer func() { go old.Close() }()
 	}
-	return g.swap(s, swapOptions{keepOld: request.Mode == wit.Replace, exact: request.Expect != 0 || request.Mode == wit.Append},
+	return g.replace(p, replaceOptions{keepOld: request.Mode == wit.Replace, exact: request.Expect != 0 || request.Mode == wit.Append},
 		func(file *os.File) error { return writePieces(file, old, pieces) })
 }
 
-// checkWrite refuses to leave a file of this size at the spot.
-func (g *Grant) checkWrite(s *spot, size int64) error {
-	if s.stat == nil {
+// checkWrite refuses to leave a file of this size at the path.
+func (g *Grant) checkWrite(p *resolvedPath, size int64) error {
+	if p.stat == nil {
 		if err := g.allow(VerbCreate); err != nil {
 			return err
 		}
-		if err := checkNewName(s.name); err != nil {
+		if err := checkNewName(p.name); err != nil {
 			return err
 		}
-	} else if s.stat.Mode&0o222 == 0 {
-		return wit.Failed.Errorf("%q is read-only; make it writable first", s.path())
+	} else if p.stat.Mode&0o222 == 0 {
+		return wit.Failed.Errorf("%q is read-only; make it writable first", p.path())
 	}
 	if g.kind == KindCache {
-		return g.checkQuota(s, size)
+		return g.checkQuota(p, size)
 	}
 	return g.checkSize(size)
 }
 
-func (g *Grant) checkQuota(s *spot, size int64) error {
-	names, err := readFolder(s.dir)
+func (g *Grant) checkQuota(p *resolvedPath, size int64) error {
+	names, err := readFolder(p.dir)
 	for _, name := range names {
-		var stat unix.Stat_t
-		if name != s.name && name != tempName && unix.Fstatat(s.dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) == nil {
+		if stat := statAt(p.dir, name); name != p.name && name != draftName && stat != nil {
 			size += stat.Size
 		}
 	}
-	if size > g.maxBytes || s.stat == nil && len(names) >= maxCacheFiles {
+	if size > g.maxBytes || p.stat == nil && len(names) >= maxCacheFiles {
 		return wit.TooLarge.Errorf("the cache would be over its quota of %d MiB or %d files", g.maxBytes>>20, maxCacheFiles)
 	}
 	return err
 }
 
-func (g *Grant) appendInPlace(s *spot, pieces []wit.Piece) error {
-	file, err := s.open(unix.O_WRONLY | unix.O_APPEND)
+func (g *Grant) appendInPlace(p *resolvedPath, pieces []wit.Piece) error {
+	file, err := p.open(unix.O_WRONLY | unix.O_APPEND)
 	if err != nil {
 		return err
 	}
@@ -138,10 +137,10 @@ func (g *Grant) appendInPlace(s *spot, pieces []wit.Piece) error {
 		err = g.sync(int(file.Fd()))
 	}
 	if err != nil {
-		_ = file.Truncate(s.stat.Size) // a full disk must not leave half a line
+		_ = file.Truncate(p.stat.Size) // a full disk must not leave half a line
 		return err
 	}
-	return unix.Fstat(int(file.Fd()), s.stat)
+	return unix.Fstat(int(file.Fd()), p.stat)
 }
 
 func writePieces(file, old *os.File, pieces []wit.Piece) (err error) {

@@ -7,11 +7,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// tempName can be fixed because a writer holds its folder's lock. What a crash
+// draftName can be fixed because a writer holds its folder's lock. What a crash
 // leaves behind is therefore one file at most, gone with the next write there.
-const tempName = ".rockpool-tmp"
+const draftName = ".rockpool-tmp"
 
-type swapOptions struct {
+type replaceOptions struct {
 	// keepOld saves the file being replaced, if the grant has a history.
 	keepOld bool
 	// exact fails if a program that takes no lock changes the file meanwhile.
@@ -20,12 +20,12 @@ type swapOptions struct {
 	like *unix.Stat_t
 }
 
-// swap gives the spot new content all at once, and updates its stat.
-func (g *Grant) swap(s *spot, options swapOptions, fill func(*os.File) error) (err error) {
-	if s.stat != nil {
-		options.like = s.stat
+// replace gives the path new content all at once, and updates its stat.
+func (g *Grant) replace(p *resolvedPath, options replaceOptions, fill func(*os.File) error) (err error) {
+	if p.stat != nil {
+		options.like = p.stat
 	}
-	temp, err := g.createTemp(s.dir, options.like)
+	temp, err := g.createTemp(p.dir, options.like)
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func (g *Grant) swap(s *spot, options swapOptions, fill func(*os.File) error) (e
 	defer func() {
 		temp.Close()
 		if !renamed {
-			_ = unix.Unlinkat(s.dir, tempName, 0)
+			_ = unix.Unlinkat(p.dir, draftName, 0)
 		}
 	}()
 	if err := fill(temp); err != nil {
@@ -41,31 +41,31 @@ func (g *Grant) swap(s *spot, options swapOptions, fill func(*os.File) error) (e
 	}
 	fd := int(temp.Fd())
 	commit := func() error {
-		if options.exact && s.stat != nil && !s.unchanged() {
-			return changed(s.path())
+		if options.exact && p.stat != nil && !p.unchanged() {
+			return changed(p.path())
 		}
 		switch {
-		case s.stat == nil:
-			err = renameNew(s.dir, tempName, s.dir, s.name)
-		case g.kind == KindCache && exchange(s.dir, tempName, s.name) == nil:
+		case p.stat == nil:
+			err = renameNew(p.dir, draftName, p.dir, p.name)
+		case g.kind == KindCache && exchange(p.dir, draftName, p.name) == nil:
 			// Ext4 flushes a file that is renamed over another, which a cache does not need.
 			return nil
 		default:
-			err = unix.Renameat(s.dir, tempName, s.dir, s.name)
+			err = unix.Renameat(p.dir, draftName, p.dir, p.name)
 		}
 		renamed = err == nil
 		return err
 	}
-	if options.keepOld && s.stat != nil && g.history > 0 {
-		_, err = g.retire(s, replacedSuffix, func() error { return g.sync(fd) }, commit)
+	if options.keepOld && p.stat != nil && g.history > 0 {
+		_, err = g.retire(p, replacedSuffix, func() error { return g.sync(fd) }, commit)
 	} else if err = g.sync(fd); err == nil {
 		err = commit()
 	}
 	if err != nil {
 		return err
 	}
-	s.stat = new(unix.Stat_t)
-	return errors.Join(g.sync(s.dir), unix.Fstat(fd, s.stat))
+	p.stat = new(unix.Stat_t)
+	return errors.Join(g.sync(p.dir), unix.Fstat(fd, p.stat))
 }
 
 func (g *Grant) createTemp(dir int, like *unix.Stat_t) (*os.File, error) {
@@ -74,9 +74,9 @@ func (g *Grant) createTemp(dir int, like *unix.Stat_t) (*os.File, error) {
 		mode, exact = uint32(like.Mode)&0o777, true //nolint:unconvert // Mode is narrower on macOS
 	}
 	const flags = unix.O_WRONLY | unix.O_CREAT | unix.O_EXCL | unix.O_CLOEXEC
-	fd, err := unix.Openat(dir, tempName, flags, mode)
-	if errors.Is(err, unix.EEXIST) && unix.Unlinkat(dir, tempName, 0) == nil {
-		fd, err = unix.Openat(dir, tempName, flags, mode)
+	fd, err := unix.Openat(dir, draftName, flags, mode)
+	if errors.Is(err, unix.EEXIST) && unix.Unlinkat(dir, draftName, 0) == nil {
+		fd, err = unix.Openat(dir, draftName, flags, mode)
 	}
 	if err != nil {
 		return nil, err
@@ -88,14 +88,14 @@ func (g *Grant) createTemp(dir int, like *unix.Stat_t) (*os.File, error) {
 	if exact {
 		_ = unix.Fchmod(fd, mode)
 	}
-	return os.NewFile(uintptr(fd), tempName), nil
+	return os.NewFile(uintptr(fd), draftName), nil
 }
 
 // unchanged leaves out the change time, which saving a version moves.
-func (s *spot) unchanged() bool {
+func (p *resolvedPath) unchanged() bool {
 	var now unix.Stat_t
-	return unix.Fstatat(s.dir, s.name, &now, unix.AT_SYMLINK_NOFOLLOW) == nil &&
-		now.Ino == s.stat.Ino && now.Size == s.stat.Size && now.Mtim == s.stat.Mtim
+	return unix.Fstatat(p.dir, p.name, &now, unix.AT_SYMLINK_NOFOLLOW) == nil &&
+		now.Ino == p.stat.Ino && now.Size == p.stat.Size && now.Mtim == p.stat.Mtim
 }
 
 // sync skips a cache, whose content can be rebuilt.
