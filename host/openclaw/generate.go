@@ -28,7 +28,7 @@ type object = map[string]any
 func Generate(modules []*manifest.Manifest) (map[string][]byte, error) {
 	modules = slices.SortedFunc(slices.Values(modules), func(a, b *manifest.Manifest) int { return cmp.Compare(a.Name, b.Name) })
 	files := map[string][]byte{}
-	for name, content := range map[string]any{ManifestFile: newPluginManifest(modules), CatalogFile: shimCatalog(modules)} {
+	for name, content := range map[string]any{ManifestFile: pluginManifest(modules), CatalogFile: shimCatalog(modules)} {
 		var text bytes.Buffer
 		encoder := json.NewEncoder(&text)
 		encoder.SetEscapeHTML(false)
@@ -41,65 +41,35 @@ func Generate(modules []*manifest.Manifest) (map[string][]byte, error) {
 	return files, nil
 }
 
-type pluginManifest struct {
-	ID          string   `json:"id"`
-	Name        string   `json:"name"`
-	Description string   `json:"description"`
-	Activation  object   `json:"activation"`
-	Skills      []string `json:"skills"`
-	CLICommands []object `json:"cliCommands"`
-	Contracts   struct {
-		Tools []string `json:"tools,omitempty"`
-	} `json:"contracts"`
-	ToolMetadata   map[string]object `json:"toolMetadata"`
-	CommandAliases []object          `json:"commandAliases,omitempty"`
-	ConfigSchema   object            `json:"configSchema"`
-	UIHints        map[string]uiHint `json:"uiHints"`
-}
-
-func newPluginManifest(modules []*manifest.Manifest) pluginManifest {
-	p := pluginManifest{
-		ID:           PluginID,
-		Name:         "Rockpool",
-		Description:  "Agent tools that run as sandboxed WebAssembly modules.",
-		Activation:   object{"onStartup": true},
-		Skills:       []string{"skills"},
-		CLICommands:  []object{{"name": PluginID, "description": "Run and manage Rockpool's modules", "hasSubcommands": true}},
-		ToolMetadata: map[string]object{},
-	}
-	p.ConfigSchema, p.UIHints = describeSettings(modules)
+func pluginManifest(modules []*manifest.Manifest) object {
+	tools, metadata, commands := []string{}, object{}, []object{}
 	for _, m := range modules {
 		for _, tool := range m.Tools {
-			p.Contracts.Tools = append(p.Contracts.Tools, tool.Name)
-			p.ToolMetadata[tool.Name] = object{"profiles": Profiles}
+			tools, metadata[tool.Name] = append(tools, tool.Name), object{"profiles": Profiles}
 			if tool.Optional {
-				p.ToolMetadata[tool.Name] = object{"optional": true}
+				metadata[tool.Name] = object{"optional": true}
 			}
 		}
 		for _, command := range m.Commands {
-			p.CommandAliases = append(p.CommandAliases, object{"name": command.Name, "kind": "runtime-slash"})
+			commands = append(commands, object{"name": command.Name, "kind": "runtime-slash"})
 		}
 	}
-	return p
+	schema, hints := describeSettings(modules)
+	return object{
+		"id": PluginID, "name": "Rockpool", "description": "Agent tools that run as sandboxed WebAssembly modules.",
+		"activation":  object{"onStartup": true},
+		"skills":      []string{"skills"},
+		"cliCommands": []object{{"name": PluginID, "description": "Run and manage Rockpool's modules", "hasSubcommands": true}},
+		"contracts":   object{"tools": tools}, "toolMetadata": metadata, "commandAliases": commands,
+		"configSchema": schema, "uiHints": hints,
+	}
 }
 
-// shimModule is the Module type of host/openclaw/shim/catalog.js.
-type shimModule struct {
-	Name     string                     `json:"name"`
-	Defaults map[string]json.RawMessage `json:"defaults"`
-	Tools    []manifest.Tool            `json:"tools,omitempty"`
-	Commands []manifest.Command         `json:"commands,omitempty"`
-}
-
-func shimCatalog(modules []*manifest.Manifest) []shimModule {
-	catalog := make([]shimModule, len(modules))
-	for i, m := range modules {
-		catalog[i] = shimModule{m.Name, map[string]json.RawMessage{}, m.Tools, m.Commands}
-		for name, schema := range m.Settings {
-			if schema.Default != nil {
-				catalog[i].Defaults[name] = schema.Default
-			}
-		}
+// shimCatalog is a list of the Module type in shim/catalog.js.
+func shimCatalog(modules []*manifest.Manifest) []object {
+	catalog := []object{}
+	for _, m := range modules {
+		catalog = append(catalog, object{"name": m.Name, "defaults": m.Defaults(), "tools": m.Tools, "commands": m.Commands})
 	}
 	return catalog
 }

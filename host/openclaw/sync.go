@@ -32,14 +32,14 @@ var (
 // Sync makes OpenClaw offer the modules of c, which must be loaded after the last add or remove.
 // A running gateway takes the change at once. Without the plugin there is nothing to do.
 func Sync(ctx context.Context, c *catalog.Catalog, out io.Writer) error {
-	err := Check(ctx, c)
-	if errors.Is(err, ErrOutOfStep) {
+	switch err := Check(ctx, c); {
+	case errors.Is(err, ErrOutOfStep):
 		return Mend(ctx, c, out)
-	}
-	if errors.Is(err, ErrNoPlugin) {
+	case errors.Is(err, ErrNoPlugin):
 		return nil
+	default:
+		return err
 	}
-	return err
 }
 
 // Check returns nil, [ErrOutOfStep], [ErrNoPlugin], or why it cannot tell. It changes nothing.

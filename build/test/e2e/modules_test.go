@@ -1,12 +1,14 @@
 package e2e
 
 import (
+	"encoding/json"
 	"os/exec"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"rockpool/build/test/kit"
 	"rockpool/host/openclaw"
@@ -64,4 +66,21 @@ func removesTheModule(t *testing.T, o openClaw) {
 	require.NoError(t, err, "%s", out)
 	o.lacks("main", "journal_add")
 	assert.Contains(t, o.read("diary/entries.md"), "Saw a starfish.")
+}
+
+func knowsOpenClawsNames(t *testing.T, o openClaw) {
+	var tools, commands json.RawMessage
+	require.NoError(t, o.RPC("tools.catalog", object{"agentId": "main", "includePlugins": false}, &tools))
+	require.NoError(t, o.RPC("commands.list", object{"agentId": "main"}, &commands))
+	names := o.turn("main").Tools
+	for _, name := range slices.Concat(
+		gjson.GetBytes(tools, "groups.#.tools.#.id|@flatten").Array(),
+		gjson.GetBytes(commands, `commands.#(source=="native")#.textAliases|@flatten`).Array(),
+	) {
+		names = append(names, name.Str)
+	}
+	require.Subset(t, names, []string{"exec", "memory_search", "tool_call", "/status", "/new"})
+	for _, name := range names {
+		assert.Error(t, openclaw.CheckNames(name), name)
+	}
 }

@@ -31,6 +31,7 @@ func TestPlugin(t *testing.T) {
 	require.NoError(t, o.Start())
 
 	o.check("lists the skills", listsSkills)
+	o.check("knows OpenClaw's own names", knowsOpenClawsNames)
 	o.check("labels the settings", labelsSettings)
 	o.invoke("research_stat", object{"path": "a.md"})
 	host := o.host()

@@ -52,6 +52,8 @@ func TestBadModulesNeverReplaceAGoodOne(t *testing.T) {
 		"schema of journal_add":     edited(t, next, `"description":"What to record"`, `"pattern":"("`),
 		"must be a fixed place":     edited(t, next, `"~/journal-entries"`, `"."`),
 		"belongs to the module bri": edited(t, next, "journal_list", "Publish-Brief"),
+		"exec is OpenClaw's own":    edited(t, next, "journal_list", "exec"),
+		"Memory-Search is OpenClaw": edited(t, next, "journal_list", "Memory-Search"),
 		"cannot be compiled":        uncompilable,
 		// It compiles, and cannot take its settings when it starts.
 		"does not start": edited(t, next, `"type":"integer","minimum":1`, `"type":"string"`, `"default":20`, `"default":"many"`),

@@ -10,6 +10,7 @@ import (
 	"rockpool/host/grant"
 	"rockpool/host/module/catalog"
 	"rockpool/host/module/wasmfile"
+	"rockpool/host/openclaw"
 )
 
 // Past these, an owner could not be expected to read what they agree to.
@@ -32,7 +33,7 @@ func Check(wasm []byte) (*catalog.Module, error) {
 	if len(m.Names()) > maxEntryPoints || len(m.Manifest.Grants) > maxGrants {
 		return nil, fmt.Errorf("the module asks for too much to review: over %d tools and commands, or %d grants", maxEntryPoints, maxGrants)
 	}
-	return m, errors.Join(wasmfile.CheckLinkage(wasm, grant.FunctionNames()), m.Manifest.CheckSchemas(), checkDefaultPaths(m))
+	return m, errors.Join(wasmfile.CheckLinkage(wasm, grant.FunctionNames()), m.Manifest.CheckSchemas(), checkDefaultPaths(m), openclaw.CheckNames(m.Names()...))
 }
 
 func rawManifest(wasm []byte) ([]byte, error) {

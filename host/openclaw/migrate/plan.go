@@ -42,14 +42,14 @@ func New(c *catalog.Catalog, config toolpolicy.Config) *Plan {
 		if m.Manifest.Replaces == nil {
 			continue
 		}
-		s := newSuccession(p, c, m)
+		s := newTakeover(p, c, m)
 		if s.running && !m.Enabled {
 			p.note("%s stays on, because Rockpool's %s.enabled is false. Set that to true and migrate again to switch over.", s.old, m.Name())
 			continue
 		}
 		s.carrySettings()
 		s.carryLists()
-		s.closeGaps()
+		s.denyGains()
 		s.carryLists() // the new denies too, or a second run would
 		if s.running {
 			takesOver = true
@@ -65,21 +65,12 @@ func New(c *catalog.Catalog, config toolpolicy.Config) *Plan {
 	for _, old := range retired {
 		p.set(toolpolicy.Entry(old, "enabled"), false)
 	}
-	// Rockpool's tools are fenced in before its settings give them the old data.
-	slices.SortStableFunc(p.Changes, func(a, b Change) int {
-		if a.Path[0] == "plugins" || b.Path[0] == "plugins" {
-			return rank(a) - rank(b)
-		}
-		return slices.Compare(a.Path, b.Path)
-	})
+	// The lists come first, so that they limit Rockpool's tools before its settings give them the old data.
+	isList := func(c Change) bool { return c.Path[0] != "plugins" }
+	lists := slices.DeleteFunc(slices.Clone(p.Changes), func(c Change) bool { return !isList(c) })
+	slices.SortFunc(lists, func(a, b Change) int { return slices.Compare(a.Path, b.Path) })
+	p.Changes = append(lists, slices.DeleteFunc(p.Changes, isList)...)
 	return p
-}
-
-func rank(change Change) int {
-	if change.Path[0] == "plugins" {
-		return 1
-	}
-	return 0
 }
 
 // Needed reports whether a plugin that some module replaces may be running.
@@ -110,13 +101,9 @@ func (p *Plan) enableRockpool() {
 	if !p.before.Plugins[openclaw.PluginID].Enabled {
 		p.set(toolpolicy.Entry(openclaw.PluginID, "enabled"), true)
 	}
-	if leftOut(p.before, openclaw.PluginID) {
-		p.set(pluginsAllow, p.after.Extended(pluginsAllow, openclaw.PluginID))
+	if len(p.before.List(pluginsAllow)) > 0 && !p.before.Has(pluginsAllow, openclaw.PluginID) {
+		p.add(pluginsAllow, openclaw.PluginID)
 	}
-}
-
-func leftOut(config toolpolicy.Config, plugin string) bool {
-	return len(config.List(pluginsAllow)) > 0 && !config.Has(pluginsAllow, plugin)
 }
 
 func (p *Plan) set(path toolpolicy.Path, value any) {

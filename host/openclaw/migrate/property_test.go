@@ -3,7 +3,9 @@ package migrate_test
 import (
 	"flag"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -13,6 +15,8 @@ import (
 )
 
 var subagents, group = toolpolicy.Path{"tools", "subagents", "tools"}, toolpolicy.Path{"channels", "x", "groups", "1", "tools"}
+
+var lossPattern = regexp.MustCompile(`^agent (\S+).* loses (.+) of \S+$`)
 
 func drawPolicy(t *rapid.T, c toolpolicy.Config) toolpolicy.Config {
 	names := rapid.SliceOfN(rapid.SampledFrom([]any{
@@ -54,14 +58,10 @@ func TestNoGainAndNoSilentLoss(t *testing.T) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		require.NoError(t, flag.Set("rapid.seed", "1"))
 	}
-	needs := map[string]string{
-		"research_edit_file": "research_write_file", "research_restore_file": "research_write_file", "research_move": "research_write_file",
-		"research_trash_file": "research_write_file", "research_search": "research_read_file",
-	}
 	rapid.Check(t, func(t *rapid.T) {
 		before := drawPolicy(t, openClaw(t, `"agents":{"entries":{"main":{},"research":{}}}`, slices.Collect(maps.Keys(oldTools))...))
 		p := plan(t, before)
-		after := p.Result()
+		after, lost, reported := p.Result(), map[string]bool{}, map[string]bool{}
 		for _, session := range everySession(before) {
 			for _, m := range catalogOf(t, after, "/").Modules {
 				had := func(name string) bool {
@@ -69,16 +69,29 @@ func TestNoGainAndNoSilentLoss(t *testing.T) {
 						return old.Name == name && before.Offers(session, old)
 					})
 				}
+				hadAll := func(name string) bool {
+					needs := m.Manifest.Replaces.NewTools[name]
+					return had(name) || needs != nil && !slices.ContainsFunc(needs, func(need string) bool { return !had(need) })
+				}
 				for _, tool := range m.Manifest.Tools {
 					if !m.Shows(tool, session.Agent) {
 						continue
 					}
 					has := after.Offers(session, toolpolicy.Own(tool))
-					require.False(t, has && !had(tool.Name) && !had(needs[tool.Name]), "%s gains %s", session, tool.Name)
-					require.False(t, !has && had(tool.Name) && len(p.Losses) == 0, "%s loses %s", session, tool.Name)
+					require.False(t, has && !hadAll(tool.Name), "%s gains %s", session, tool.Name)
+					if !has && had(tool.Name) {
+						lost[session.Agent+" "+tool.Name] = true
+					}
 				}
 			}
 		}
+		for _, loss := range p.Losses {
+			parts := lossPattern.FindStringSubmatch(loss)
+			for tool := range strings.SplitSeq(parts[2], ", ") {
+				reported[parts[1]+" "+tool] = true
+			}
+		}
+		require.Equal(t, lost, reported, "each agent's every loss is reported, and no other")
 		for _, change := range p.Changes {
 			if from, isList := change.From.([]any); isList {
 				require.Equal(t, from, change.To.([]any)[:len(from)], "every entry is kept")

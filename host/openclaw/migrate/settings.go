@@ -12,8 +12,8 @@ import (
 	"rockpool/host/openclaw/toolpolicy"
 )
 
-// succession is the part of a plan in which one module takes over from one plugin.
-type succession struct {
+// takeover is the part of a plan in which one module takes over from one plugin.
+type takeover struct {
 	*Plan
 	module *catalog.Module
 	config *config.Config
@@ -23,8 +23,8 @@ type succession struct {
 	installed, running, off bool
 }
 
-func newSuccession(p *Plan, c *catalog.Catalog, m *catalog.Module) *succession {
-	s := &succession{Plan: p, module: m, config: c.Config, old: m.Manifest.Replaces.Plugin}
+func newTakeover(p *Plan, c *catalog.Catalog, m *catalog.Module) *takeover {
+	s := &takeover{Plan: p, module: m, config: c.Config, old: m.Manifest.Replaces.Plugin}
 	plugin, installed := p.before.Plugins[s.old]
 	s.off = installed && !plugin.Enabled || p.before.Has(pluginsDeny, s.old) ||
 		p.before.Get(toolpolicy.Entry(s.old, "enabled")) == false || p.before.Get(s.oldSection().To("enabled")) == false
@@ -32,20 +32,20 @@ func newSuccession(p *Plan, c *catalog.Catalog, m *catalog.Module) *succession {
 	return s
 }
 
-func (s *succession) oldSection() toolpolicy.Path { return toolpolicy.Entry(s.old, "config") }
+func (s *takeover) oldSection() toolpolicy.Path { return toolpolicy.Entry(s.old, "config") }
 
-func (s *succession) section() toolpolicy.Path {
+func (s *takeover) section() toolpolicy.Path {
 	return toolpolicy.Entry(openclaw.PluginID, "config", s.module.Name())
 }
 
 // configured is the module with these settings.
-func (s *succession) configured(settings any) (*catalog.Module, error) {
+func (s *takeover) configured(settings any) (*catalog.Module, error) {
 	m, cfg := &catalog.Module{Manifest: s.module.Manifest}, *s.config
 	cfg.Sections = map[string]json.RawMessage{m.Name(): json.RawMessage(toolpolicy.JSON(settings))}
 	return m, m.Configure(&cfg)
 }
 
-func (s *succession) carrySettings() {
+func (s *takeover) carrySettings() {
 	if !s.installed && !s.off && s.before.Get(toolpolicy.Entry(s.old)) == nil {
 		return
 	}
@@ -67,10 +67,10 @@ func (s *succession) carrySettings() {
 }
 
 // oldSettings are those that the plugin went by, with its defaults where they would lead elsewhere.
-func (s *succession) oldSettings() toolpolicy.Object {
+func (s *takeover) oldSettings() toolpolicy.Object {
 	settings := toolpolicy.Object{}
 	for name, value := range s.module.Manifest.Replaces.Defaults {
-		if !s.module.Configured[name] && !s.inForce(name, value) {
+		if !s.module.Configured[name] && !s.alreadyHas(name, value) {
 			settings[name] = value
 		}
 	}
@@ -80,14 +80,14 @@ func (s *succession) oldSettings() toolpolicy.Object {
 	return settings
 }
 
-// inForce reports whether the module already goes by this value, however a path is spelt.
-func (s *succession) inForce(name string, value any) bool {
+// alreadyHas reports whether the module already goes by this value, however a path is spelt.
+func (s *takeover) alreadyHas(name string, value any) bool {
 	m, err := s.configured(toolpolicy.Object{name: value})
 	return err == nil && same(m.Settings[name], s.module.Settings[name])
 }
 
 // carry moves one setting. After the switch it no longer speaks of those that stayed behind.
-func (s *succession) carry(name string, value any, switching bool) {
+func (s *takeover) carry(name string, value any, switching bool) {
 	path := s.section().To(name)
 	current := s.before.Get(path)
 	var why string
@@ -100,9 +100,9 @@ func (s *succession) carry(name string, value any, switching bool) {
 		why = strings.TrimPrefix(err.Error(), "config: ")
 	case toolpolicy.Redacted(current):
 		why = "it is " + toolpolicy.JSON(value) + ", and Rockpool keeps its own, which OpenClaw does not show"
-	case current == nil || !s.off && s.filledIn(name):
+	case current == nil || !s.off && s.mayBeDefault(name):
 		s.set(path, value)
-	case !s.inForce(name, value):
+	case !s.alreadyHas(name, value):
 		why = "it is " + toolpolicy.JSON(value) + ", and Rockpool keeps its own " + toolpolicy.JSON(current)
 	}
 	if why != "" && switching {
@@ -110,21 +110,21 @@ func (s *succession) carry(name string, value any, switching bool) {
 	}
 }
 
-// filledIn reports whether a value may be no more than the default, which OpenClaw fills in unless it is text.
-func (s *succession) filledIn(name string) bool {
-	defaults := s.withValid(nil)
+// mayBeDefault reports whether a value may be no more than the default, which OpenClaw fills in unless it is text.
+func (s *takeover) mayBeDefault(name string) bool {
+	defaults := s.withValidSettings(nil)
 	_, isText := defaults.Settings[name].(string)
 	return !isText && same(defaults.Settings[name], s.module.Settings[name])
 }
 
-// successor is the module as the plan leaves it.
-func (s *succession) successor() *catalog.Module {
+// moduleAfter is the module as the plan leaves it.
+func (s *takeover) moduleAfter() *catalog.Module {
 	settings, _ := s.after.Get(s.section()).(toolpolicy.Object)
-	return s.withValid(settings)
+	return s.withValidSettings(settings)
 }
 
-// withValid is the module with those of the settings that it accepts.
-func (s *succession) withValid(settings toolpolicy.Object) *catalog.Module {
+// withValidSettings is the module with those of the settings that it accepts.
+func (s *takeover) withValidSettings(settings toolpolicy.Object) *catalog.Module {
 	settings = maps.Clone(settings)
 	maps.DeleteFunc(settings, func(name string, value any) bool {
 		_, err := s.configured(toolpolicy.Object{name: value})

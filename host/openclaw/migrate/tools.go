@@ -10,38 +10,35 @@ import (
 	"rockpool/host/openclaw/toolpolicy"
 )
 
-// formerly is a tool as the old plugin had it. Only a running plugin can say
+// oldTool is a tool as the old plugin had it. Only a running plugin can say
 // whether it was optional, or in a profile.
-func (s *succession) formerly(name string) toolpolicy.Tool {
-	tools := s.module.Manifest.Tools
-	t := toolpolicy.Own(tools[slices.IndexFunc(tools, func(t manifest.Tool) bool { return t.Name == name })])
-	t.Plugin = s.old
-	if s.running {
-		t.Profiles = nil
-		for _, had := range s.before.Plugins[s.old].Tools {
-			if had.Name == name {
-				t = had
-			}
-		}
+func (s *takeover) oldTool(name string) toolpolicy.Tool {
+	if at := slices.IndexFunc(s.before.Plugins[s.old].Tools, func(t toolpolicy.Tool) bool { return t.Name == name }); s.running && at >= 0 {
+		return s.before.Plugins[s.old].Tools[at]
 	}
-	return t
+	tool, _ := findTool(s.module.Manifest.Tools, name)
+	old := toolpolicy.Tool{Name: name, Plugin: s.old, Optional: tool.Optional}
+	if !s.running {
+		old.Profiles = toolpolicy.Own(tool).Profiles
+	}
+	return old
 }
 
 // needs are the old tools that an agent must have had to get this one.
-func (s *succession) needs(tool manifest.Tool) (needs []toolpolicy.Tool, isNew bool) {
+func (s *takeover) needs(tool manifest.Tool) (needs []toolpolicy.Tool, isNew bool) {
 	names, isNew := s.module.Manifest.Replaces.NewTools[tool.Name]
 	if !isNew {
 		names = []string{tool.Name}
 	}
 	for _, name := range names {
-		needs = append(needs, s.formerly(name))
+		needs = append(needs, s.oldTool(name))
 	}
 	return needs, isNew
 }
 
 // carryLists makes each list say of the module's tools what it said of the
 // plugin's. Nothing is taken out: an allow list that became empty would allow all.
-func (s *succession) carryLists() {
+func (s *takeover) carryLists() {
 	for _, scope := range s.after.Scopes() {
 		for _, tool := range s.module.Manifest.Tools {
 			own, deny := toolpolicy.Own(tool), scope.To("deny")
@@ -51,7 +48,7 @@ func (s *succession) carryLists() {
 				}
 			}
 			needs, _ := s.needs(tool)
-			needs = append(needs, s.formerly(tool.Name))
+			needs = append(needs, s.oldTool(tool.Name))
 			denied := slices.ContainsFunc(needs, func(t toolpolicy.Tool) bool { return t.DeniedBy(s.after.List(deny)) })
 			if denied && !own.DeniedBy(s.after.List(deny)) {
 				s.add(deny, tool.Name)
@@ -62,7 +59,7 @@ func (s *succession) carryLists() {
 
 // entitled reports whether the session may have the tool: it had what that
 // needs, or its owner has already allowed Rockpool or the new tool by name.
-func (s *succession) entitled(session toolpolicy.Session, tool manifest.Tool) bool {
+func (s *takeover) entitled(session toolpolicy.Session, tool manifest.Tool) bool {
 	needs, isNew := s.needs(tool)
 	return isNew && s.before.NamesExactly(session, tool.Name) || !slices.ContainsFunc(needs, func(t toolpolicy.Tool) bool {
 		t.Alias = openclaw.PluginID
@@ -70,15 +67,15 @@ func (s *succession) entitled(session toolpolicy.Session, tool manifest.Tool) bo
 	})
 }
 
-// closeGaps denies what the lists would still let through: Rockpool's tools are
+// denyGains denies what the lists would still let through: Rockpool's tools are
 // in profiles, and not optional, where the plugin's may have been otherwise.
-func (s *succession) closeGaps() {
-	successor := s.successor()
+func (s *takeover) denyGains() {
+	newModule := s.moduleAfter()
 	for _, tool := range s.module.Manifest.Tools {
 		own := toolpolicy.Own(tool)
 		var keep, gain []toolpolicy.Session
 		for _, session := range s.sessions {
-			if !successor.Shows(tool, session.Agent) || !s.after.Offers(session, own) {
+			if !newModule.Shows(tool, session.Agent) || !s.after.Offers(session, own) {
 				continue
 			}
 			if s.entitled(session, tool) {
@@ -97,7 +94,7 @@ func (s *succession) closeGaps() {
 
 // denyList is the widest list that takes the tool from the session and from none
 // that must keep it. With no such list it is the agent's, and findLosses says so.
-func (s *succession) denyList(session toolpolicy.Session, tool toolpolicy.Tool, keep []toolpolicy.Session) toolpolicy.Path {
+func (s *takeover) denyList(session toolpolicy.Session, tool toolpolicy.Tool, keep []toolpolicy.Session) toolpolicy.Path {
 	lists := s.after.DenyLists(session)
 	for _, list := range lists {
 		trial := s.after.With(list, s.after.Extended(list, tool.Name))
@@ -110,33 +107,31 @@ func (s *succession) denyList(session toolpolicy.Session, tool toolpolicy.Tool, 
 	return lists[1]
 }
 
-func (s *succession) findLosses() {
-	successor, predecessor := s.successor(), s.withValid(s.oldSettings())
-	plugin := s.before.Plugins[s.old]
-	lost := map[string][]string{}
-	var losers []string
-	for _, had := range plugin.Tools {
-		tool := manifest.Tool{Name: had.Name}
-		at := slices.IndexFunc(successor.Tools(), func(t manifest.Tool) bool { return t.Name == had.Name })
-		if at >= 0 {
-			tool = successor.Tools()[at]
-		}
-		told := map[string]bool{}
-		for _, session := range s.sessions {
-			kept := at >= 0 && successor.Shows(tool, session.Agent) && s.after.Offers(session, toolpolicy.Own(tool))
-			if !kept && !told[session.Agent] && predecessor.Shows(tool, session.Agent) && s.before.Offers(session, had) {
-				who := session.String()
-				if told[session.Agent] = true; lost[who] == nil {
-					losers = append(losers, who)
-				}
-				lost[who] = append(lost[who], had.Name)
+// findLosses reports each tool that an agent loses, under the first of its sessions that loses it.
+func (s *takeover) findLosses() {
+	newModule, oldModule := s.moduleAfter(), s.withValidSettings(s.oldSettings())
+	plugin, reported := s.before.Plugins[s.old], map[[2]string]bool{}
+	for _, session := range s.sessions {
+		var lost []string
+		for _, had := range plugin.Tools {
+			tool, exists := findTool(newModule.Tools(), had.Name)
+			kept := exists && newModule.Shows(tool, session.Agent) && s.after.Offers(session, toolpolicy.Own(tool))
+			if key := [2]string{session.Agent, had.Name}; !kept && !reported[key] && oldModule.Shows(tool, session.Agent) && s.before.Offers(session, had) {
+				reported[key], lost = true, append(lost, had.Name)
 			}
 		}
-	}
-	for _, who := range losers {
-		s.Losses = append(s.Losses, fmt.Sprintf("%s loses %s of %s", who, strings.Join(lost[who], ", "), s.old))
+		if lost != nil {
+			s.Losses = append(s.Losses, fmt.Sprintf("%s loses %s of %s", session, strings.Join(lost, ", "), s.old))
+		}
 	}
 	if plugin.Hooks > 0 {
 		s.note("%s also hooks into OpenClaw's turns. That ends, and Rockpool has nothing in its place.", s.old)
 	}
+}
+
+func findTool(tools []manifest.Tool, name string) (manifest.Tool, bool) {
+	if at := slices.IndexFunc(tools, func(t manifest.Tool) bool { return t.Name == name }); at >= 0 {
+		return tools[at], true
+	}
+	return manifest.Tool{}, false
 }

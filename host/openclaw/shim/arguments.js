@@ -73,9 +73,11 @@ function standIn({ type, properties = {}, required = [] } = {}, sent) {
  * @param {Schema} schema
  * @returns {Schema}
  */
-function withRoomForStandIns({ minItems: _, ...schema }) {
-  for (const name of schema.required ?? []) {
-    if (schema.properties?.[name]) schema.properties = { ...schema.properties, [name]: withRoomForStandIns(schema.properties[name]) };
+function withRoomForStandIns(schema) {
+  const copy = structuredClone(schema);
+  delete copy.minItems;
+  for (const name of copy.required ?? []) {
+    if (copy.properties?.[name]) copy.properties[name] = withRoomForStandIns(copy.properties[name]);
   }
-  return schema;
+  return copy;
 }

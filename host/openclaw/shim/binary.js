@@ -23,14 +23,13 @@ const NO_GO =
  * @param {Setup} setup
  * @param {(message: string) => void} say Tells the owner about a build.
  */
-export async function findBinary({ root, stateDir }, say) {
+export async function findBinary({ root, builds }, say) {
   const packaged = join(root, "bin", PLATFORM, "rockpool");
   if (existsSync(packaged)) return packaged;
   if (!existsSync(join(root, "go.mod"))) {
     throw new Error(`This Rockpool package is for another kind of machine. Install the one whose name ends in ${PLATFORM}.tgz.`);
   }
 
-  const builds = join(stateDir, "builds");
   const digest = await digestSources(root);
   const folder = join(builds, digest);
   if (!existsSync(folder)) {
@@ -81,8 +80,8 @@ export async function runInBackground(program, args, cwd, env) {
   const signal = AbortSignal.any([shared.background.signal, AbortSignal.timeout(BACKGROUND_LIMIT_MS)]);
   const end = () => child.pid && child.exitCode === null && child.signalCode === null && process.kill(-child.pid, "SIGKILL");
   signal.addEventListener("abort", end);
-  let said = "";
-  child.stderr.setEncoding("utf8").on("data", (text) => (said = (said + text).slice(-1000)));
+  let stderr = "";
+  child.stderr.setEncoding("utf8").on("data", (text) => (stderr = (stderr + text).slice(-1000)));
   const [code] = await once(child, "close").finally(() => signal.removeEventListener("abort", end));
-  if (code !== 0) throw new Error(signal.aborted ? "it was stopped before it finished" : said.trim());
+  if (code !== 0) throw new Error(signal.aborted ? "it was stopped before it finished" : stderr.trim());
 }

@@ -35,24 +35,17 @@ export function offered(config) {
   const modules = installed.filter(({ name }) => config[name]?.enabled !== false);
   for (const module of modules) {
     const settings = { ...module.defaults, ...config[module.name] };
+    const resolve = (/** @type {unknown} */ value) => (typeof value === "string" ? settings[value.slice(1)] : value);
     for (const tool of module.tools ?? []) {
-      if (resolve(tool.when ?? true, settings) !== true) continue;
-      const agents = resolve(tool.agents, settings);
+      if (resolve(tool.when ?? true) !== true) continue;
+      const agents = resolve(tool.agents);
       tools.push({ ...tool, shownTo: (agent) => tool.agents === undefined || lists(agents, agent) });
     }
     for (const command of module.commands ?? []) {
-      commands.push({ ...command, isOpen: lists(resolve(command.open, settings), command.name) });
+      commands.push({ ...command, isOpen: lists(resolve(command.open), command.name) });
     }
   }
   return { modules, tools, commands };
-}
-
-/**
- * @param {unknown} value
- * @param {Record<string, unknown>} settings
- */
-function resolve(value, settings) {
-  return typeof value === "string" ? settings[value.slice(1)] : value;
 }
 
 /**

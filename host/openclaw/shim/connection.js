@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 /** @import { Socket } from "node:net" */
 /** @typedef {{content: {type: "text", text: string}[], structuredContent?: object, isError?: boolean}} Result */
 
-const HELLO = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "rockpool-shim", version: "1" } };
+const CLIENT = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "rockpool-shim", version: "1" } };
 const NEWLINE = 10;
 
 /**
@@ -20,17 +20,17 @@ export class Connection {
   open = true;
 
   #child;
-  #greeting;
-  #greeted = false;
+  #handshake;
+  #initialized = false;
   #calls = 0;
   #lastId = 0;
   /** @type {Map<number, (result: Result) => void>} */
   #waiting = new Map();
   /** @type {Buffer[]} */
   #partialLine = [];
-  #lastWords = "";
+  #stderrTail = "";
   /** @type {Result | undefined} */
-  #ending;
+  #finalResult;
 
   /**
    * @param {string} binary
@@ -40,19 +40,19 @@ export class Connection {
   constructor(binary, env, warn) {
     this.#child = spawn(binary, ["serve", "--gateway"], { env: { ...process.env, ...env } });
     this.#child.on("error", (/** @type {NodeJS.ErrnoException} */ { code }) => {
-      this.#lastWords = `its program cannot be run (${code}); install the plugin again`;
+      this.#stderrTail = `its program cannot be run (${code}); install the plugin again`;
     });
     this.#child.on("exit", () => (this.open = false));
     this.#child.on("close", () => this.#ended());
     this.#child.stdin.on("error", () => {}); // A broken pipe ends in "close" too.
     this.#child.stdout.on("data", (chunk) => this.#read(chunk));
     this.#child.stderr.setEncoding("utf8").on("data", (text) => {
-      this.#lastWords = (this.#lastWords + text).slice(-1000);
+      this.#stderrTail = (this.#stderrTail + text).slice(-1000);
       warn(text.trimEnd());
     });
-    this.#greeting = this.#request("initialize", HELLO).then((reply) => {
+    this.#handshake = this.#request("initialize", CLIENT).then((reply) => {
       if (reply.isError) return this.close();
-      this.#greeted = true;
+      this.#initialized = true;
       return this.#send({ method: "notifications/initialized" });
     });
   }
@@ -64,9 +64,9 @@ export class Connection {
   async call(params, signal) {
     if (this.#calls++ === 0) this.#keepNodeAlive(true);
     try {
-      if (!this.#greeted) await this.#greeting;
+      if (!this.#initialized) await this.#handshake;
       if (signal?.aborted) return failure("The call was cancelled before it began.");
-      return this.#ending ?? (await this.#request("tools/call", params, signal));
+      return this.#finalResult ?? (await this.#request("tools/call", params, signal));
     } finally {
       if (--this.#calls === 0) this.#keepNodeAlive(false);
       if (!this.open) this.close();
@@ -127,12 +127,12 @@ export class Connection {
 
   #ended() {
     this.open = false;
-    this.#ending = failure(
-      this.#greeted
+    this.#finalResult = failure(
+      this.#initialized
         ? "Rockpool's host ended during this call: outcome unknown. Check whether the call took effect before you repeat it."
-        : `Rockpool could not start: ${this.#lastWords.trim() || "its host ended at once"}`,
+        : `Rockpool could not start: ${this.#stderrTail.trim() || "its host ended at once"}`,
     );
-    for (const settle of this.#waiting.values()) settle(this.#ending);
+    for (const settle of this.#waiting.values()) settle(this.#finalResult);
   }
 
   /**

@@ -1,6 +1,5 @@
 // One host process for the whole gateway: started on first use, and again after it has ended.
 import { statSync } from "node:fs";
-import { join } from "node:path";
 import { findBinary, runInBackground } from "./binary.js";
 import { Connection, failure } from "./connection.js";
 import { setupOf } from "./setup.js";
@@ -42,13 +41,6 @@ export function hostOf(api, modules) {
     return shared.host.connection;
   }
 
-  async function warm() {
-    const { binary } = await find();
-    const installed = statSync(binary).ctimeMs;
-    const compiled = modules.map(({ name }) => statSync(join(setup.stateDir, "compiled", name), { throwIfNoEntry: false }));
-    if (compiled.some((folder) => !folder || folder.mtimeMs < installed)) await runInBackground(binary, ["warm"], setup.root, setup.env);
-  }
-
   return {
     /**
      * Makes one call. Whatever goes wrong comes back as a failed result.
@@ -64,7 +56,9 @@ export function hostOf(api, modules) {
     /** Builds and compiles what the first call would otherwise wait for. OpenClaw does not wait. */
     warm() {
       const { signal } = shared.background;
-      warm().catch((error) => signal.aborted || logger.warn(error.message));
+      find()
+        .then(({ binary }) => runInBackground(binary, ["warm"], setup.root, setup.env))
+        .catch((error) => signal.aborted || logger.warn(error.message));
     },
 
     stop() {

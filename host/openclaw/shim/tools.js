@@ -24,6 +24,7 @@ const RESERVED = new Set([
  */
 export function registerTools(api, host, tools) {
   for (const { name, title, description, inputSchema, optional, shownTo } of tools) {
+    const passing = unchecked(inputSchema);
     /** @param {{agentId?: string}} context */
     const factory = ({ agentId }) => {
       if (!shownTo(agentId)) return null;
@@ -31,7 +32,7 @@ export function registerTools(api, host, tools) {
         name,
         label: title ?? name,
         description,
-        ...unchecked(inputSchema),
+        ...passing,
         /** @type {(id: string, args: unknown, signal?: AbortSignal) => Promise<any>} */
         execute: async (id, args, signal) => {
           const result = await host.call({ name, arguments: asSent(args), _meta: { "rockpool/agent": agentId } }, signal);

@@ -97,7 +97,7 @@ func (c Config) judgeScope(v *Verdict, t Tool, scope Path) {
 	}
 }
 
-// judgeSandbox knows that a sandbox's own allowlist has no plugin's tool, and that an empty one allows all.
+// judgeSandbox applies the sandbox's allowlist. The default one has no plugin's tool, and an empty one allows all.
 func (c Config) judgeSandbox(v *Verdict, t Tool, s Session) {
 	list, also := c.sandboxList(s, "allow"), c.sandboxList(s, "alsoAllow")
 	switch {

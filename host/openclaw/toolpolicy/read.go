@@ -1,6 +1,7 @@
 package toolpolicy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,9 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
 
 	"rockpool/host/openclaw"
 )
@@ -21,40 +22,37 @@ var sections = []string{"plugins", "tools", "agents", "channels", "gateway"}
 
 // Read asks OpenClaw, which resolves JSON5, includes and variables, and fills in plugins' defaults.
 func Read(ctx context.Context, cli openclaw.CLI) (Config, error) {
-	c := Config{Tree: Object{}}
-	values, problems := make([]any, len(sections)), make([]error, len(sections)+1)
-	var runs sync.WaitGroup
+	values := make([]gjson.Result, len(sections))
+	var runs errgroup.Group
 	for i, section := range sections {
-		runs.Go(func() {
+		runs.Go(func() error {
 			out, err := cli.Run(ctx, "config", "get", section, "--json")
-			if err == nil || !strings.Contains(gjson.GetBytes(out, "error.message").Str, "valid but unset") {
-				var value gjson.Result
-				value, problems[i] = decode(out, err)
-				values[i] = value.Value()
+			if err != nil && strings.Contains(gjson.GetBytes(out, "error.message").Str, "valid but unset") {
+				return nil
 			}
+			values[i], err = decode(out, err)
+			return err
 		})
 	}
-	list, err := decode(cli.Run(ctx, "plugins", "list", "--json"))
-	runs.Wait()
-	problems[len(sections)] = err
-	if failed := slices.IndexFunc(problems, func(err error) bool { return err != nil }); failed >= 0 {
-		return c, problems[failed] // the others say the same
+	list, listErr := decode(cli.Run(ctx, "plugins", "list", "--json"))
+	c := Config{Tree: Object{}, Plugins: map[string]Plugin{}}
+	if err := cmp.Or(runs.Wait(), listErr); err != nil {
+		return c, err
 	}
 	for i, section := range sections {
-		c.Tree[section] = values[i]
+		c.Tree[section] = values[i].Value()
 	}
-	c.Plugins = map[string]Plugin{}
 	for _, plugin := range list.Get("plugins").Array() {
 		id, p := plugin.Get("id").Str, describe(plugin, gjson.Result{})
-		p.Enabled = p.Enabled || len(p.Tools) > 0 && c.turnsOn(id)
+		p.Enabled = p.Enabled || len(p.Tools) > 0 && c.loadsForItsSettings(id)
 		c.Plugins[id] = p
 	}
 	return c, nil
 }
 
-// turnsOn reports whether a plugin's settings make the gateway load it although
+// loadsForItsSettings reports whether a plugin's settings make the gateway load it although
 // plugins.allow leaves it out. `plugins list` calls such a plugin disabled.
-func (c Config) turnsOn(id string) bool {
+func (c Config) loadsForItsSettings(id string) bool {
 	return len(c.Keys(Entry(id, "config"))) > 0 && c.Get(Entry(id, "enabled")) != false &&
 		c.Get(Path{"plugins", "enabled"}) != false && !c.Has(Path{"plugins", "deny"}, id)
 }

@@ -85,7 +85,7 @@ func (c Config) Sessions() []Session {
 	return sessions
 }
 
-// providers are all that any agent singles out, because a global list for one would reach every agent.
+// providers are the keys of every byProvider, of all agents together, because a global list for one would reach every agent.
 func (c Config) providers(agents []string) []string {
 	providers := append(c.Keys(globalTools.To("byProvider")), "")
 	for _, agent := range agents {
@@ -95,7 +95,7 @@ func (c Config) providers(agents []string) []string {
 	return slices.Compact(providers)
 }
 
-// extras leaves out policies that only deny: they take the same tools from any plugin.
+// extras are the policies of groups, senders and subagents. Those that only deny are left out: they take the same tools from any plugin.
 func (c Config) extras() []Path {
 	extras := []Path{nil}
 	for _, scope := range c.Scopes() {

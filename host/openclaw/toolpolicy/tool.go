@@ -45,7 +45,7 @@ func (t Tool) DeniedBy(list []string) bool {
 	})
 }
 
-// matches knows "*" alone. The other signs of path.Match are in no tool's name.
+// matches is path.Match with "*" as its only wildcard.
 func matches(pattern, name string) bool {
 	matched, _ := path.Match(pattern, normal(name))
 	return matched && !strings.ContainsAny(pattern, `?[\`)
