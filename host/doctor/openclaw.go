@@ -99,18 +99,20 @@ type hidden struct {
 	tools, agents []string
 }
 
-// checkHidden passes over tools that a deny list names, and over the policies of groups and senders: those are meant.
+// checkHidden passes over tools that a deny list names, and over the allowlists of groups and senders: those are meant.
 func (d doctor) checkHidden(c *catalog.Catalog, current toolpolicy.Config) {
 	var found []*hidden
 	for _, session := range current.Sessions() {
 		for _, m := range c.Modules {
 			for _, tool := range m.Tools() {
-				if session.Extra != nil || !m.Enabled || !m.Shows(tool, session.Agent) {
+				if !m.Enabled || !m.Shows(tool, session.Agent) {
 					continue
 				}
-				if verdict := current.Judge(session, toolpolicy.Own(tool)); !verdict.Denied {
+				if verdict := current.Judge(session, toolpolicy.Own(m.Manifest, tool)); !verdict.Denied {
 					for _, gate := range verdict.Gates {
-						found = noteHidden(found, gate, tool.Name, session.Agent)
+						if session.Extra == nil || gate.Reason == toolpolicy.Withheld {
+							found = noteHidden(found, gate, tool.Name, session.Agent)
+						}
 					}
 				}
 			}

@@ -65,14 +65,24 @@ func pluginManifest(modules []*manifest.Manifest) object {
 	}
 }
 
+type shimTool struct {
+	manifest.Tool
+	Like []string `json:"like,omitempty"`
+}
+
 // shimCatalog is a list of the Module type in shim/catalog.js.
 func shimCatalog(modules []*manifest.Manifest) []object {
 	catalog := []object{}
 	for _, m := range modules {
-		catalog = append(catalog, object{"name": m.Name, "defaults": m.Defaults(), "tools": m.Tools, "commands": m.Commands})
+		var tools []shimTool
+		for _, tool := range m.Tools {
+			tools = append(tools, shimTool{tool, Like(m, tool)})
+		}
+		entry := object{"name": m.Name, "defaults": m.Defaults(), "tools": tools, "commands": m.Commands}
+		if m.Replaces != nil {
+			entry["replaces"] = m.Replaces.Plugin
+		}
+		catalog = append(catalog, entry)
 	}
 	return catalog
 }
-
-// Profiles are those of OpenClaw's narrow profiles that show a tool, unless it is optional.
-var Profiles = []string{"coding", "messaging"}

@@ -41,7 +41,7 @@ func TestGenerate(t *testing.T) {
 	require.NoError(t, err)
 	for path, want := range map[string]string{
 		"contracts.tools":       `["a_get", "a_extra", "b_get", "b_extra"]`,
-		"toolMetadata.a_get":    `{"profiles": ["coding", "messaging"]}`,
+		"toolMetadata.a_get":    `{"profiles": ["coding"]}`,
 		"toolMetadata.a_extra":  `{"optional": true}`,
 		"commandAliases.#.name": `["a", "b"]`,
 		`uiHints.a\.root`:       `{"label": "Folder", "help": "Where.", "placeholder": "~/things"}`,

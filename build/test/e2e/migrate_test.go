@@ -33,6 +33,7 @@ var switchers = map[string]struct {
 	"research": {object{"deny": []string{"research-notes"}}, nil},
 	"writer":   {object{"allow": []string{"turn-guard", "research-notes"}, "deny": []string{"research_read_file"}}, []string{"research_restore_file"}},
 	"reader":   {object{"byProvider": object{"scripted": object{"deny": []string{"research_write_file"}}}}, []string{"research_search"}},
+	"fileless": {object{"deny": []string{"group:fs", "research_write_file"}}, []string{"research_search"}},
 	"coder":    {object{"profile": "coding", "alsoAllow": []string{"research_stat"}}, nil},
 }
 
@@ -53,6 +54,11 @@ func TestSwitchingOver(t *testing.T) {
 	o.configure(object{"plugins": object{
 		"allow": append(allowedIDs, "rockpool"), "load": object{"paths": append(oldPlugins, filepath.Join(packed, "plugin"))},
 	}})
+	assert.ElementsMatch(t, before["main"], o.offered("main"), "installing alone changes nothing")
+	require.NoError(t, o.RPC("cron.add", object{
+		"name": "digest", "agentId": "main", "schedule": object{"kind": "every", "everyMs": 86_400_000}, "sessionTarget": "isolated", "wakeMode": "now",
+		"payload": object{"kind": "agentTurn", "message": "Sum up.", "toolsAllow": []string{"openclaw-memory-docs"}},
+	}, new(any)))
 	o.check("doctor finds the clashes", findsClashes)
 	config := o.read(".openclaw/openclaw.json")
 	shown, _ := o.rockpool("migrate")
@@ -73,6 +79,9 @@ func TestSwitchingOver(t *testing.T) {
 		assert.ElementsMatch(t, append(before[agent], switchers[agent].newTools...), after, agent)
 	}
 	o.checkSandboxedAgent()
+	var jobs json.RawMessage
+	require.NoError(t, o.RPC("cron.list", object{}, &jobs))
+	assert.Contains(t, string(jobs), `"openclaw-memory-docs","docs_memory_search"`)
 	assert.EqualValues(t, "An old note.", o.invoke("research_read_file", object{"path": "old.md"}).Content)
 	assert.Contains(t, o.invoke("docs_memory_search", object{"query": "tides"}).Content, "The tides turn.")
 	again, code := o.rockpool("migrate", "--apply")

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"os/exec"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -49,13 +51,12 @@ func addsFromARegistry(t *testing.T, o openClaw) {
 func mendsAnUpdate(t *testing.T, o openClaw, archive string) {
 	before := o.host()
 	require.NoError(t, o.Install("rockpool", archive), "the added module's settings do not stand in the way")
-	assert.False(t, o.invoke("research_stat", object{"path": "a.md"}).IsError)
+	assert.Eventually(t, func() bool {
+		result, _ := o.Invoke(t.Context(), "main", "journal_list", object{})
+		return strings.Contains(string(result.Content), "Saw a starfish.")
+	}, 2*patience, time.Second, "the added module comes back by itself")
 	o.gone(before)
-	_, err := o.CLI("rockpool", "sync", "--check")
-	require.ErrorContains(t, err, openclaw.SyncCommand)
-
-	o.cli("rockpool", "sync")
-	assert.Contains(t, o.invoke("journal_list", object{}).Content, "Saw a starfish.")
+	o.cli("rockpool", "sync", "--check")
 }
 
 // A binary other than the plugin's has to find the plugin first.

@@ -19,13 +19,15 @@ import (
 // TestPlugin installs dist/plugin with `make install`.
 func TestPlugin(t *testing.T) {
 	o := newOpenClaw(t)
-	o.configure(object{"agents": object{"ownership": "explicit", "entries": object{
+	agents := object{
 		"main":      object{},
 		"research":  object{},
-		"coding":    object{"tools": object{"profile": "coding"}},
-		"messaging": object{"tools": object{"profile": "messaging"}},
 		"scripting": object{"tools": object{"codeMode": true}},
-	}}})
+	}
+	for name, agent := range policies {
+		agents[name] = object{"tools": agent.tools}
+	}
+	o.configure(object{"agents": object{"ownership": "explicit", "entries": agents}})
 	o.makeInstall()
 	assert.Contains(t, o.cli("rockpool", "module", "add", kit.BuildModule(t, "testdata/probe"), "--yes"), "when it starts")
 	require.NoError(t, o.Start())
@@ -41,6 +43,7 @@ func TestPlugin(t *testing.T) {
 	o.check("without Tool Search", withoutToolSearch)
 	o.check("takes loose arguments directly", takesLooseArguments)
 	o.check("shows the model the schema", showsTheSchema)
+	o.check("gives no files to an agent that has none", followsThePolicy)
 	o.check("gives programs the data", givesProgramsTheData)
 	o.check("keeps a module's data out of the verdict", keepsDataOutOfTheVerdict)
 	o.check("shows publish_brief to one agent", showsBriefsToOneAgent)

@@ -55,11 +55,6 @@ func inCodeMode(t *testing.T, o openClaw) {
 func withoutToolSearch(t *testing.T, o openClaw) {
 	o.configure(object{"tools": object{"toolSearch": false}})
 	assert.Contains(t, writesAndReads(t, o, "Hello, directly.").Tools, "research_read_file")
-	for _, profile := range []string{"coding", "messaging"} {
-		tools := o.turn(profile).Tools
-		assert.Subset(t, tools, []string{"research_read_file", "research_write_file"}, profile)
-		assert.NotContains(t, tools, "qmd_query", "it is optional")
-	}
 }
 
 func givesProgramsTheData(t *testing.T, o openClaw) {

@@ -96,7 +96,12 @@ func planMigration(ctx context.Context, cli openclaw.CLI, cfg *config.Config) (*
 			return nil, fmt.Errorf("cannot tell which tools the old plugins have: %w", err)
 		}
 	}
-	return migrate.New(c, current), nil
+	current, jobsErr := current.WithJobs(ctx, cli)
+	plan := migrate.New(c, current)
+	if jobsErr != nil && len(plan.Changes) > 0 {
+		plan.Notes = append(plan.Notes, "Only a running gateway can list the scheduled jobs. If one names an old plugin in its tools, start the gateway and migrate again.")
+	}
+	return plan, nil
 }
 
 func printList[T any](heading string, items []T) {

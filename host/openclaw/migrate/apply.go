@@ -12,7 +12,15 @@ import (
 
 // Apply has OpenClaw make the change, and returns what it said last, which tells whether its gateway needs a restart.
 func (p *Plan) Apply(ctx context.Context, cli openclaw.CLI) (said string, err error) {
-	for done, size := 0, len(p.Changes); done < len(p.Changes); {
+	jobs := 0
+	for ; jobs < len(p.Changes) && isJob(p.Changes[jobs]); jobs++ {
+		path := p.Changes[jobs].Path
+		if _, err := cli.Run(ctx, "cron", "edit", path[1], "--tools", strings.Join(p.after.List(path), ",")); err != nil {
+			return "", p.stoppedAt(jobs, err)
+		}
+	}
+	said = "The jobs are changed."
+	for done, size := jobs, len(p.Changes)-jobs; done < len(p.Changes); {
 		step := p.Changes[done : done+size]
 		said, err = write(ctx, cli, step)
 		switch {
@@ -22,11 +30,17 @@ func (p *Plan) Apply(ctx context.Context, cli openclaw.CLI) (said string, err er
 		case size > 1 && strings.Contains(err.Error(), "$include"): // OpenClaw refuses a step that spans its included files
 			size = firstBranch(step)
 		default:
-			return "", fmt.Errorf("%d of the %d changes are made; mend this and migrate again, or make the rest by hand, in order: %w", done, len(p.Changes), err)
+			return "", p.stoppedAt(done, err)
 		}
 	}
 	return said, nil
 }
+
+func (p *Plan) stoppedAt(done int, err error) error {
+	return fmt.Errorf("%d of the %d changes are made; mend this and migrate again, or make the rest by hand, in order: %w", done, len(p.Changes), err)
+}
+
+func isJob(c Change) bool { return c.Path[0] == toolpolicy.Jobs }
 
 func write(ctx context.Context, cli openclaw.CLI, changes []Change) (string, error) {
 	var batch []toolpolicy.Object

@@ -49,6 +49,7 @@ func New(c *catalog.Catalog, config toolpolicy.Config) *Plan {
 		}
 		s.carrySettings()
 		s.carryLists()
+		s.allowKept()
 		s.denyGains()
 		s.carryLists() // the new denies too, or a second run would
 		if s.running {
@@ -66,10 +67,19 @@ func New(c *catalog.Catalog, config toolpolicy.Config) *Plan {
 		p.set(toolpolicy.Entry(old, "enabled"), false)
 	}
 	// The lists come first, so that they limit Rockpool's tools before its settings give them the old data.
-	isList := func(c Change) bool { return c.Path[0] != "plugins" }
-	lists := slices.DeleteFunc(slices.Clone(p.Changes), func(c Change) bool { return !isList(c) })
+	var jobs, lists, plugins []Change
+	for _, change := range p.Changes {
+		switch change.Path[0] {
+		case toolpolicy.Jobs:
+			jobs = append(jobs, change)
+		case "plugins":
+			plugins = append(plugins, change)
+		default:
+			lists = append(lists, change)
+		}
+	}
 	slices.SortFunc(lists, func(a, b Change) int { return slices.Compare(a.Path, b.Path) })
-	p.Changes = append(lists, slices.DeleteFunc(p.Changes, isList)...)
+	p.Changes = slices.Concat(jobs, lists, plugins)
 	return p
 }
 

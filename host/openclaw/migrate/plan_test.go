@@ -208,9 +208,15 @@ func TestLists(t *testing.T) {
 		{"turn-guard", `"agents":{"entries":{"main":{},"research":{}}}`, []string{"tools.deny: [publish_brief]"}},
 		{"openclaw-memory-docs", `"tools":{"profile":"coding"}`, []string{"tools.deny: [docs_memory_search]"}},
 		{"openclaw-memory-docs", `"tools":{"profile":"coding","alsoAllow":["rockpool"]}`, nil},
+		{"openclaw-memory-docs", `"agents":{"entries":{"a":{},"b":{"tools":{"profile":"messaging"}}}}`, nil},
+		{"openclaw-memory-docs", `"tools":{"deny":["group:fs"]}`, []string{"tools.alsoAllow: [docs_memory_search]"}},
 		{
-			"openclaw-memory-docs", `"agents":{"entries":{"a":{},"b":{"tools":{"profile":"messaging"}}}}`,
-			[]string{"agents.entries.b.tools.deny: [docs_memory_search]"},
+			"openclaw-memory-docs", `"tools":{"alsoAllow":["tts"]},"agents":{"entries":{"a":{},"b":{"tools":{"fs":{"workspaceOnly":true}}}}}`,
+			[]string{"agents.entries.b.tools.alsoAllow: [tts,docs_memory_search]"},
+		},
+		{
+			"turn-guard", `"jobs":{"a":{"toolsAllow":["turn-guard"]},"b":{"toolsAllow":["*"]}},"channels":{"x":{"toolsAllow":["turn-guard"]}}`,
+			[]string{"jobs.a.toolsAllow: add [publish_brief]", "channels.x.toolsAllow: add [publish_brief]"},
 		},
 		{
 			"openclaw-memory-docs", `"tools":{"byProvider":{"x":{"profile":"coding"}}},
@@ -226,6 +232,12 @@ func TestLists(t *testing.T) {
 		assert.Equal(t, c.changes, shown(p, func(change migrate.Change) bool { return change.Path[0] != "plugins" }), c.config)
 		assert.Empty(t, p.Losses, c.config)
 	}
+}
+
+func TestAProfileThatShowedTheOldToolKeepsIt(t *testing.T) {
+	current := openClaw(t, `"tools":{"profile":"messaging"}`, "openclaw-memory-docs")
+	current.Plugins["openclaw-memory-docs"].Tools[0].Profiles = []string{"messaging"}
+	assert.Contains(t, shown(plan(t, current), everything), "tools.alsoAllow: [docs_memory_search]")
 }
 
 func TestLossesAreNamed(t *testing.T) {

@@ -21,7 +21,7 @@ var lossPattern = regexp.MustCompile(`^agent (\S+).* loses (.+) of \S+$`)
 func drawPolicy(t *rapid.T, c toolpolicy.Config) toolpolicy.Config {
 	names := rapid.SliceOfN(rapid.SampledFrom([]any{
 		"research-notes", "qmd", "turn-guard", "openclaw-memory-docs", "group:plugins", "*", "research_*", "research-*", "*_file",
-		"research_s*", "research_write_file", "research_read_file", "qmd_get", "publish_brief", "exec",
+		"research_s*", "research_write_file", "research_read_file", "qmd_get", "publish_brief", "exec", "group:fs", "write",
 	}), 0, 3)
 	scopes := []toolpolicy.Path{subagents, group}
 	for _, tools := range []toolpolicy.Path{{"tools"}, {"agents", "entries", "main", "tools"}, {"agents", "entries", "research", "tools"}} {
@@ -77,7 +77,7 @@ func TestNoGainAndNoSilentLoss(t *testing.T) {
 					if !m.Shows(tool, session.Agent) {
 						continue
 					}
-					has := after.Offers(session, toolpolicy.Own(tool))
+					has := after.Offers(session, toolpolicy.Own(m.Manifest, tool))
 					require.False(t, has && !hadAll(tool.Name), "%s gains %s", session, tool.Name)
 					if !has && had(tool.Name) {
 						lost[session.Agent+" "+tool.Name] = true

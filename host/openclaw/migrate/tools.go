@@ -10,6 +10,10 @@ import (
 	"rockpool/host/openclaw/toolpolicy"
 )
 
+func (s *takeover) own(tool manifest.Tool) toolpolicy.Tool {
+	return toolpolicy.Own(s.module.Manifest, tool)
+}
+
 // oldTool is a tool as the old plugin had it. Only a running plugin can say
 // whether it was optional, or in a profile.
 func (s *takeover) oldTool(name string) toolpolicy.Tool {
@@ -19,7 +23,7 @@ func (s *takeover) oldTool(name string) toolpolicy.Tool {
 	tool, _ := findTool(s.module.Manifest.Tools, name)
 	old := toolpolicy.Tool{Name: name, Plugin: s.old, Optional: tool.Optional}
 	if !s.running {
-		old.Profiles = toolpolicy.Own(tool).Profiles
+		old.Profiles = s.own(tool).Profiles
 	}
 	return old
 }
@@ -39,14 +43,19 @@ func (s *takeover) needs(tool manifest.Tool) (needs []toolpolicy.Tool, isNew boo
 // carryLists makes each list say of the module's tools what it said of the
 // plugin's. Nothing is taken out: an allow list that became empty would allow all.
 func (s *takeover) carryLists() {
+	allowLists := s.after.Caps()
 	for _, scope := range s.after.Scopes() {
-		for _, tool := range s.module.Manifest.Tools {
-			own, deny := toolpolicy.Own(tool), scope.To("deny")
-			for _, allow := range []toolpolicy.Path{scope.To("allow"), scope.To("alsoAllow")} {
-				if s.before.Has(allow, s.old) && !own.AllowedBy(s.after.List(allow)) {
-					s.add(allow, tool.Name)
-				}
+		allowLists = append(allowLists, scope.To("allow"), scope.To("alsoAllow"))
+	}
+	for _, tool := range s.module.Manifest.Tools {
+		own := s.own(tool)
+		for _, allow := range allowLists {
+			if s.after.Has(allow, s.old) && !own.AllowedBy(s.after.List(allow)) {
+				s.add(allow, tool.Name)
 			}
+		}
+		for _, scope := range s.after.Scopes() {
+			deny := scope.To("deny")
 			needs, _ := s.needs(tool)
 			needs = append(needs, s.oldTool(tool.Name))
 			denied := slices.ContainsFunc(needs, func(t toolpolicy.Tool) bool { return t.DeniedBy(s.after.List(deny)) })
@@ -67,12 +76,31 @@ func (s *takeover) entitled(session toolpolicy.Session, tool manifest.Tool) bool
 	})
 }
 
+// allowKept names a tool wherever a session that had it would now lack it: under a profile that showed
+// the plugin's, or under a limit on file tools. A new tool passes only the second.
+func (s *takeover) allowKept() {
+	newModule := s.moduleAfter()
+	for _, tool := range s.module.Manifest.Tools {
+		needs, isNew := s.needs(tool)
+		for _, session := range s.sessions {
+			had := s.running && !slices.ContainsFunc(needs, func(t toolpolicy.Tool) bool { return !s.before.Offers(session, t) })
+			verdict := s.after.Judge(session, s.own(tool))
+			if !had || !newModule.Shows(tool, session.Agent) || verdict.Denied || len(verdict.Gates) == 0 {
+				continue
+			}
+			if gate := verdict.Gates[0]; gate.List != nil && (!isNew || gate.Reason == toolpolicy.Withheld) {
+				s.set(gate.List, s.after.With(gate.List, nil).Extended(gate.List, append(gate.Start, tool.Name)...))
+			}
+		}
+	}
+}
+
 // denyGains denies what the lists would still let through: Rockpool's tools are
 // in profiles, and not optional, where the plugin's may have been otherwise.
 func (s *takeover) denyGains() {
 	newModule := s.moduleAfter()
 	for _, tool := range s.module.Manifest.Tools {
-		own := toolpolicy.Own(tool)
+		own := s.own(tool)
 		var keep, gain []toolpolicy.Session
 		for _, session := range s.sessions {
 			if !newModule.Shows(tool, session.Agent) || !s.after.Offers(session, own) {
@@ -115,7 +143,7 @@ func (s *takeover) findLosses() {
 		var lost []string
 		for _, had := range plugin.Tools {
 			tool, exists := findTool(newModule.Tools(), had.Name)
-			kept := exists && newModule.Shows(tool, session.Agent) && s.after.Offers(session, toolpolicy.Own(tool))
+			kept := exists && newModule.Shows(tool, session.Agent) && s.after.Offers(session, s.own(tool))
 			if key := [2]string{session.Agent, had.Name}; !kept && !reported[key] && oldModule.Shows(tool, session.Agent) && s.before.Offers(session, had) {
 				reported[key], lost = true, append(lost, had.Name)
 			}

@@ -14,25 +14,28 @@ import { readFileSync } from "node:fs";
  * @property {string} description
  * @property {import("./arguments.js").Schema} inputSchema
  * @property {boolean} [optional]
+ * @property {string[]} [like] What an agent must not be denied, unless it is allowed this tool by name.
  * @property {Value<boolean>} [when]
  * @property {Value<string[]>} [agents]
  */
 
 /** @typedef {{name: string, description: string, open?: Value<string[]>}} Command */
-/** @typedef {{name: string, defaults: Record<string, unknown>, tools?: Tool[], commands?: Command[]}} Module */
+/** @typedef {{name: string, replaces?: string, defaults: Record<string, unknown>, tools?: Tool[], commands?: Command[]}} Module */
 /** @typedef {Tool & {shownTo: (agent: string | undefined) => boolean}} OfferedTool */
 /** @typedef {Command & {isOpen: boolean}} OfferedCommand */
 
 /** @type {Module[]} */
 const installed = JSON.parse(readFileSync(new URL("catalog.json", import.meta.url), "utf8"));
 
-/** @param {Record<string, any>} config */
-export function offered(config) {
+/** @param {import("./index.js").Api} api */
+export function offered(api) {
+  /** @type {Record<string, any>} */
+  const config = api.pluginConfig ?? {};
   /** @type {OfferedTool[]} */
   const tools = [];
   /** @type {OfferedCommand[]} */
   const commands = [];
-  const modules = installed.filter(({ name }) => config[name]?.enabled !== false);
+  const modules = installed.filter((module) => config[module.name]?.enabled !== false && !awaitsMigration(api, module));
   for (const module of modules) {
     const settings = { ...module.defaults, ...config[module.name] };
     const resolve = (/** @type {unknown} */ value) => (typeof value === "string" ? settings[value.slice(1)] : value);
@@ -46,6 +49,18 @@ export function offered(config) {
     }
   }
   return { modules, tools, commands };
+}
+
+/**
+ * Until `migrate` has moved the replaced plugin's settings, the module would work on other folders than it does.
+ * @param {import("./index.js").Api} api
+ * @param {Module} module
+ */
+function awaitsMigration(api, { name, replaces = "" }) {
+  const old = api.config.plugins?.entries?.[replaces];
+  const waits = old?.enabled !== false && Object.keys(old?.config ?? {}).length > 0;
+  if (waits && api.registrationMode === "full") api.logger.warn(`Rockpool's ${name} is off beside the plugin ${replaces}; run \`openclaw rockpool migrate\`.`);
+  return waits;
 }
 
 /**

@@ -41,6 +41,14 @@ export function hostOf(api, modules) {
     return shared.host.connection;
   }
 
+  async function prepare() {
+    const { binary } = await find();
+    const run = (/** @type {string[]} */ ...args) => runInBackground(binary, args, setup.root, setup.env);
+    // An update brings a list of tools that lacks those of the added modules.
+    await run("sync", "--check").catch(() => run("sync"));
+    await run("warm");
+  }
+
   return {
     /**
      * Makes one call. Whatever goes wrong comes back as a failed result.
@@ -53,12 +61,10 @@ export function hostOf(api, modules) {
         .then((wanted) => connect(wanted).call(params, signal))
         .catch((error) => failure(error.message)),
 
-    /** Builds and compiles what the first call would otherwise wait for. OpenClaw does not wait. */
-    warm() {
+    /** Does what the first call would otherwise wait for. OpenClaw does not wait. */
+    prepare() {
       const { signal } = shared.background;
-      find()
-        .then(({ binary }) => runInBackground(binary, ["warm"], setup.root, setup.env))
-        .catch((error) => signal.aborted || logger.warn(error.message));
+      prepare().catch((error) => signal.aborted || logger.warn(error.message));
     },
 
     stop() {

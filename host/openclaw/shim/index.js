@@ -17,10 +17,10 @@ export default {
     registerCli(api);
     if (api.registrationMode === "cli-metadata") return;
 
-    const { modules, tools, commands } = offered(api.pluginConfig ?? {});
+    const { modules, tools, commands } = offered(api);
     const host = hostOf(api, modules);
     registerTools(api, host, tools);
     registerCommands(api, host, commands);
-    api.registerService({ id: "rockpool", start: host.warm, stop: host.stop });
+    api.registerService({ id: "rockpool", start: host.prepare, stop: host.stop });
   },
 };

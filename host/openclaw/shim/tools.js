@@ -1,5 +1,6 @@
 // Tools: forwards each call, and gives the result the shape that OpenClaw judges and shows.
 import { asSent, unchecked } from "./arguments.js";
+import { isWithheld } from "./policy.js";
 
 /** @import { Api } from "./index.js" */
 /** @import { OfferedTool } from "./catalog.js" */
@@ -23,11 +24,13 @@ const RESERVED = new Set([
  * @param {OfferedTool[]} tools
  */
 export function registerTools(api, host, tools) {
-  for (const { name, title, description, inputSchema, optional, shownTo } of tools) {
+  for (const tool of tools) {
+    const { name, title, description, inputSchema, optional, shownTo } = tool;
     const passing = unchecked(inputSchema);
-    /** @param {{agentId?: string}} context */
-    const factory = ({ agentId }) => {
-      if (!shownTo(agentId)) return null;
+    /** @param {import("openclaw/plugin-sdk/plugin-entry").OpenClawPluginToolContext} context */
+    const factory = (context) => {
+      const { agentId } = context;
+      if (!shownTo(agentId) || isWithheld(tool, context)) return null;
       return {
         name,
         label: title ?? name,

@@ -46,6 +46,7 @@ func (c Config) Judge(s Session, t Tool) Verdict {
 	if t.Optional && !v.named && len(v.Gates) == 0 {
 		v.Gates = append(v.Gates, c.gate("being optional", globalTools.To("alsoAllow")))
 	}
+	c.judgeLike(&v, t, s)
 	return v
 }
 

@@ -68,6 +68,18 @@ func (c Config) Inspect(ctx context.Context, cli openclaw.CLI) (Config, error) {
 	return c, err
 }
 
+// Jobs is where [Config.WithJobs] puts the scheduled jobs, by id. OpenClaw keeps them outside its configuration.
+const Jobs = "jobs"
+
+// WithJobs adds each scheduled job's toolsAllow list. Only a running gateway can tell them.
+func (c Config) WithJobs(ctx context.Context, cli openclaw.CLI) (Config, error) {
+	list, err := decode(cli.Run(ctx, "cron", "list", "--all", "--json"))
+	for _, job := range list.Get("jobs").Array() {
+		c = c.With(Path{Jobs, job.Get("id").Str, "toolsAllow"}, job.Get("payload.toolsAllow").Value())
+	}
+	return c, err
+}
+
 func decode(out []byte, err error) (gjson.Result, error) {
 	if said := gjson.GetBytes(out, "error.message").Str; err != nil && said != "" {
 		for _, issue := range gjson.GetBytes(out, "issues").Array() {

@@ -3,6 +3,8 @@ package toolpolicy
 import (
 	"slices"
 	"strings"
+
+	"rockpool/host/openclaw"
 )
 
 var (
@@ -39,23 +41,35 @@ func (s Session) agentTools() Path { return agentEntries.To(s.Agent, "tools") }
 
 // Scopes are all the objects that hold allow, alsoAllow or deny lists of tools.
 func (c Config) Scopes() []Path {
-	var scopes []Path
-	var walk func(path Path)
-	walk = func(path Path) {
+	return slices.DeleteFunc(c.objects(globalTools, agentEntries, Path{"channels"}, Path{"gateway", "tools"}), func(path Path) bool {
 		n := len(path)
-		if path[n-1] == "tools" || n > 1 && (path[n-2] == "byProvider" || path[n-2] == "toolsBySender") {
-			scopes = append(scopes, path)
+		return path[n-1] != "tools" && (n == 1 || path[n-2] != "byProvider" && path[n-2] != "toolsBySender")
+	})
+}
+
+// Caps are the toolsAllow lists, which narrow one run: those of channels, and of scheduled jobs.
+func (c Config) Caps() []Path {
+	var caps []Path
+	for _, path := range c.objects(Path{"channels"}, Path{Jobs}) {
+		if c.Get(path.To("toolsAllow")) != nil {
+			caps = append(caps, path.To("toolsAllow"))
 		}
-		for _, key := range c.Keys(path) {
-			if _, isObject := c.Get(path.To(key)).(Object); isObject {
-				walk(path.To(key))
+	}
+	return caps
+}
+
+// objects lists the roots, and every object under them.
+func (c Config) objects(roots ...Path) []Path {
+	var paths []Path
+	for _, root := range roots {
+		paths = append(paths, root)
+		for _, key := range c.Keys(root) {
+			if _, isObject := c.Get(root.To(key)).(Object); isObject {
+				paths = append(paths, c.objects(root.To(key))...)
 			}
 		}
 	}
-	for _, root := range []Path{globalTools, agentEntries, {"channels"}, {"gateway", "tools"}} {
-		walk(root)
-	}
-	return scopes
+	return paths
 }
 
 // Sessions lists the situations, the plainest of each agent first.
@@ -95,12 +109,13 @@ func (c Config) providers(agents []string) []string {
 	return slices.Compact(providers)
 }
 
-// extras are the policies of groups, senders and subagents. Those that only deny are left out: they take the same tools from any plugin.
+// extras are the policies of groups, senders and subagents. One that only denies tools of
+// plugins is left out: it takes the same from any plugin.
 func (c Config) extras() []Path {
 	extras := []Path{nil}
 	for _, scope := range c.Scopes() {
 		applies := scope[0] == "channels" || slices.Contains(scope, "toolsBySender") || slices.Equal(scope, subagentTools)
-		if applies && len(c.allowed(scope)) > 0 {
+		if applies && (len(c.allowed(scope)) > 0 || deniesAny(c.List(scope.To("deny")), openclaw.FileTools, "read", "write")) {
 			extras = append(extras, scope)
 		}
 	}

@@ -18,11 +18,13 @@ type Tool struct {
 	Alias    string
 	Optional bool
 	Profiles []string
+	// Like is openclaw.Like, for Rockpool's tools.
+	Like []string
 }
 
 // Own is one of Rockpool's tools, as openclaw.Generate describes it.
-func Own(tool manifest.Tool) Tool {
-	t := Tool{Name: tool.Name, Plugin: openclaw.PluginID, Optional: tool.Optional}
+func Own(m *manifest.Manifest, tool manifest.Tool) Tool {
+	t := Tool{Name: tool.Name, Plugin: openclaw.PluginID, Optional: tool.Optional, Like: openclaw.Like(m, tool)}
 	if !tool.Optional {
 		t.Profiles = openclaw.Profiles
 	}
