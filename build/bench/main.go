@@ -25,6 +25,7 @@ var suites = []suite{
 	{"indexing", timeCallsDuringIndexing},
 	{"qmd", compareQmd},
 	{"gateway", compareGateway},
+	{"queue", measureQueue},
 	{"all-calls", timeAllCalls},
 }
 

@@ -1,15 +1,13 @@
-// Package mcp offers a host's tools to an MCP client on stdio.
+// Package mcp offers a host's tools to MCP clients, on stdio or over HTTP.
 package mcp
 
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -33,15 +31,16 @@ type Options struct {
 	Gateway bool
 	// Structured adds a result's data to its text. Many clients then show a model the data alone.
 	Structured bool
+	// BeforeRequest, if set, runs before each request is handled.
+	BeforeRequest func()
 }
 
-// Server is one client's view of a host.
+// Server offers the tools that one agent may call.
 type Server struct {
 	host    *dispatch.Host
 	options Options
 	mcp     *sdk.Server
 	listed  map[string]manifest.Tool
-	parcels parcels
 }
 
 // New lists tools from their manifests, so the handshake compiles nothing.
@@ -49,27 +48,19 @@ func New(host *dispatch.Host, options Options) *Server {
 	s := &Server{host: host, options: options}
 	s.mcp = sdk.NewServer(&sdk.Implementation{Name: "rockpool", Version: options.Version},
 		&sdk.ServerOptions{Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}}})
-	// Calls to tools that are not listed come here too, to be refused with a reason and a record.
-	s.mcp.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
-		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-			if call, ok := request.(*sdk.CallToolRequest); ok {
-				return s.answer(ctx, paramsOf(call)), nil
-			}
-			return next(ctx, method, request)
-		}
-	})
+	s.mcp.AddReceivingMiddleware(s.receive)
 	s.Refresh()
 	return s
 }
 
-// Refresh brings the tool list in step with the host, and tells the client if
+// Refresh brings the tool list in step with the host, and tells the clients if
 // that changed it. Call it from one goroutine at a time.
 func (s *Server) Refresh() {
 	tools := map[string]manifest.Tool{}
 	for _, tool := range s.host.Tools(s.options.Agent) {
 		tools[tool.Name] = tool
 		if !reflect.DeepEqual(s.listed[tool.Name], tool) {
-			s.mcp.AddTool(Describe(tool), nil) // the middleware answers
+			s.mcp.AddTool(Describe(tool), s.handle)
 		}
 		delete(s.listed, tool.Name)
 	}
@@ -77,34 +68,34 @@ func (s *Server) Refresh() {
 	s.listed = tools
 }
 
-// Run serves until the input ends or ctx does.
-func (s *Server) Run(ctx context.Context, in io.Reader, out io.Writer) error {
-	// A script that pipes in requests wants its answers. A gateway that closes the pipe has gone.
-	grace := 10 * time.Second
-	if s.options.Gateway {
-		grace = 0
+func (s *Server) receive(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		if s.options.BeforeRequest != nil {
+			s.options.BeforeRequest()
+		}
+		result, err := next(ctx, method, request)
+		call, isCall := request.(*sdk.CallToolRequest)
+		if !isCall {
+			return result, err
+		}
+		if err != nil { // the name is not listed: the host runs it as a command, or refuses and records it
+			result, err = s.handle(ctx, call)
+		}
+		return flatten(call, result.(*sdk.CallToolResult)), err
 	}
-	session, err := s.mcp.Connect(context.WithoutCancel(ctx), newStdio(ctx, in, out, grace, &s.parcels), nil)
-	if err != nil {
-		return err
-	}
-	return session.Wait()
 }
 
-func (s *Server) answer(ctx context.Context, params *sdk.CallToolParamsRaw) *Result {
-	result := NewResult(s.call(ctx, params))
+func (s *Server) handle(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	result := s.call(ctx, request.Params)
 	if !s.options.Structured && !s.options.Gateway {
-		result.StructuredContent = nil
+		result.Data = nil
 	}
-	s.parcels.leave(result)
-	if params.Meta[sdk.MetaKeyProtocolVersion] != nil { // revisions that send this want it
-		result.ResultType = "complete"
-	}
-	return result
+	return NewResult(result), nil
 }
 
 func (s *Server) call(ctx context.Context, params *sdk.CallToolParamsRaw) dispatch.Result {
 	caller := dispatch.Caller{Via: "mcp", Agent: s.options.Agent}
+	caller.Queued, _ = ctx.Value(queuedKey{}).(func())
 	if s.options.Gateway {
 		caller.Via = "openclaw"
 		caller.Agent, _ = params.Meta[MetaAgent].(string)

@@ -78,3 +78,71 @@ func TestDataIsSentOnlyToPrograms(t *testing.T) {
 	out := h.Run("call", "research_read_file", `{"path":"a.md"}`, "--json")
 	assert.Equal(t, "a.md", gjson.Get(out.Stdout, "structuredContent.path").Str)
 }
+
+func hello(revision string) string {
+	return `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"` + revision + `"}}` + "\n"
+}
+
+func call(id int, tool string, arguments kit.Args) string {
+	encoded, _ := json.Marshal(kit.Args{"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": kit.Args{"name": tool, "arguments": arguments}})
+	return string(encoded)
+}
+
+func cancel(id int) string {
+	return fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, id)
+}
+
+func TestPipedCallsKeepTheirOrder(t *testing.T) {
+	h := kit.NewHome(t, nil)
+	const rounds = 200 // more than a module's queue holds
+	input := hello("2025-06-18")
+	for i := range rounds {
+		padding := strings.Repeat(" ", i%7*50_000) // a long request takes longer to reach its handler
+		write := call(2*i+1, "research_append_file", kit.Args{"path": "a.md", "content": fmt.Sprintln(i)})
+		input += strings.Replace(write, `"path"`, padding+`"path"`, 1) + "\n" + call(2*i+2, "research_read_file", kit.Args{"path": "a.md"}) + "\n"
+	}
+	out := h.Pipe(input, "serve")
+	require.Zero(t, out.Code, out.Stderr)
+	var want string
+	for i := range rounds {
+		want += fmt.Sprintln(i)
+		read := gjson.Get(out.Stdout, fmt.Sprintf("..#(id==%d).result.content.0.text", 2*i+2)).Str
+		require.True(t, strings.HasPrefix(read, want), "read %d does not see the writes before it: %q", i, read)
+	}
+	assert.Equal(t, want, h.Read("research/notes/a.md"))
+}
+
+func TestBatches(t *testing.T) {
+	h := kit.NewHome(t, nil)
+	const notice = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
+	batch := "[" + strings.Join([]string{
+		call(1, "research_write_file", kit.Args{"path": "a.md", "content": "one"}), notice, `{"id":2}`, call(3, "research_read_file", kit.Args{"path": "a.md"}),
+	}, ",") + "]\n"
+
+	out := h.Pipe(hello("2025-06-18")+batch, "serve")
+	assert.Contains(t, gjson.Get(out.Stdout, "..1.error.message").Str, "2025-03-26")
+	assert.NoFileExists(t, h.Path("research/notes/a.md"))
+
+	out = h.Pipe(hello("2025-03-26")+"["+notice+"]\n[]\n[1,\n["+strings.Repeat(notice+",", 128)+notice+"]\n"+batch, "serve")
+	assert.Equal(t, "[-32600,-32700,-32600]", gjson.Get(out.Stdout, "..#.error.code").Raw)
+	answers := gjson.Get(out.Stdout, "..4")
+	assert.Len(t, answers.Array(), 3)
+	assert.True(t, answers.Get("#(id==2).error").Exists())
+	assert.Equal(t, "one", answers.Get("#(id==3).result.content.0.text").Str)
+}
+
+func TestACancelledCallGetsNoAnswerAndASlowOneOutlastsTheInput(t *testing.T) {
+	t.Parallel()
+	h := kit.NewHome(t, nil)
+	out := h.Pipe(hello("2025-03-26")+strings.Join([]string{
+		call(1, "wait", kit.Args{"seconds": 600}),
+		call(1, "wait", kit.Args{"seconds": 0}),
+		"[" + call(2, "wait", kit.Args{"seconds": 600}) + "," + call(3, "wait", kit.Args{"seconds": 11}) + "]",
+		cancel(2), cancel(1), cancel(99),
+	}, "\n"), "serve", "--module", kit.BuildModule(t, "testdata/waiter"))
+	require.Zero(t, out.Code, out.Stderr)
+	require.Equal(t, 3, strings.Count(out.Stdout, "\n"), out.Stdout)
+	assert.Contains(t, gjson.Get(out.Stdout, "..1.error.message").Str, "still running")
+	assert.Equal(t, `[3]`, gjson.Get(out.Stdout, "..2.#.id").Raw)
+	assert.Equal(t, "Done.", gjson.Get(out.Stdout, "..2.0.result.content.0.text").Str)
+}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"sync"
 	"time"
@@ -15,7 +14,6 @@ import (
 
 // follower keeps a server in step with the modules that are added and removed while it runs.
 type follower struct {
-	input      io.Reader
 	executable string
 	host       *dispatch.Host
 	server     *mcp.Server
@@ -24,13 +22,6 @@ type follower struct {
 	config  *config.Config
 	seen    catalog.Stamp
 	stopped bool
-}
-
-// Read passes the client's requests on only once the server has caught up with what came before them.
-func (f *follower) Read(data []byte) (int, error) {
-	n, err := f.input.Read(data)
-	f.catchUp()
-	return n, err
 }
 
 // poll is for a client that sends nothing and waits to be told.

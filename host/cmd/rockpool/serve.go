@@ -14,43 +14,37 @@ import (
 
 func serveCommand() *cobra.Command {
 	var flags hostFlags
-	var gateway, structured bool
+	options := mcp.Options{Version: openclaw.Version}
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the tools over MCP on stdio, until the input ends",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return serve(cmd.Context(), flags, gateway, structured) },
+		RunE:  func(cmd *cobra.Command, _ []string) error { return serve(cmd.Context(), flags, options) },
 	}
 	flags.addTo(cmd)
-	cmd.Flags().BoolVar(&gateway, "gateway", false, "trust the client to name each call's agent and sender, as the OpenClaw plugin does")
-	cmd.Flags().BoolVar(&structured, "structured", false, "add each result's data as structuredContent, for a client that is a program")
+	cmd.Flags().BoolVar(&options.Gateway, "gateway", false, "trust the client to name each call's agent and sender, as the OpenClaw plugin does")
+	cmd.Flags().BoolVar(&options.Structured, "structured", false, "add each result's data as structuredContent, for a client that is a program")
 	return cmd
 }
 
-func serve(ctx context.Context, flags hostFlags, gateway, structured bool) error {
+func serve(ctx context.Context, flags hostFlags, options mcp.Options) error {
 	cfg, executable, err := locate()
 	if err != nil {
 		return err
 	}
-	stdin, undo := mcp.TuneProcess()
-	defer undo()
 	// The stamp is taken first, so that a change made during the loading is noticed.
-	follow := &follower{config: cfg, executable: executable, input: stdin, seen: catalog.StoreOf(cfg).Stamp()}
-	host, err := flags.open()
-	if err != nil {
+	follow := &follower{config: cfg, executable: executable, seen: catalog.StoreOf(cfg).Stamp(), stopped: flags.module != ""}
+	if follow.host, err = flags.open(); err != nil {
 		return err
 	}
-	defer host.Close()
+	defer follow.host.Close()
 	// A client usually connects long before its first call, which then finds the modules compiled.
 	// The delay keeps this out of the way of one that calls at once.
-	warm := time.AfterFunc(300*time.Millisecond, func() { _ = host.Warm(ctx) })
+	warm := time.AfterFunc(300*time.Millisecond, func() { _ = follow.host.Warm(ctx) })
 	defer warm.Stop()
-	server := mcp.New(host, mcp.Options{Version: openclaw.Version, Agent: flags.agent, Gateway: gateway, Structured: structured})
-	if flags.module != "" {
-		return server.Run(ctx, stdin, os.Stdout)
-	}
-	follow.host, follow.server = host, server
+	options.Agent, options.BeforeRequest = flags.agent, func() { follow.catchUp() }
+	follow.server = mcp.New(follow.host, options)
 	defer follow.stop()
 	go follow.poll()
-	return server.Run(ctx, follow, os.Stdout)
+	return follow.server.Run(ctx, os.Stdin, os.Stdout)
 }
