@@ -14,20 +14,25 @@ import (
 
 func serveCommand() *cobra.Command {
 	var flags hostFlags
+	var web httpFlags
 	options := mcp.Options{Version: openclaw.Version}
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve the tools over MCP on stdio, until the input ends",
+		Short: "Serve the tools over MCP on stdio until the input ends, or over HTTP",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return serve(cmd.Context(), flags, options) },
+		RunE:  func(cmd *cobra.Command, _ []string) error { return serve(cmd.Context(), flags, web, options) },
 	}
 	flags.addTo(cmd)
 	cmd.Flags().BoolVar(&options.Gateway, "gateway", false, "trust the client to name each call's agent and sender, as the OpenClaw plugin does")
 	cmd.Flags().BoolVar(&options.Structured, "structured", false, "add each result's data as structuredContent, for a client that is a program")
+	web.addTo(cmd)
 	return cmd
 }
 
-func serve(ctx context.Context, flags hostFlags, options mcp.Options) error {
+func serve(ctx context.Context, flags hostFlags, web httpFlags, options mcp.Options) error {
+	if web.address == "" && web != (httpFlags{}) {
+		return usagef("--token-file, --tls-cert and --tls-key need --http ADDRESS")
+	}
 	cfg, executable, err := locate()
 	if err != nil {
 		return err
@@ -46,5 +51,8 @@ func serve(ctx context.Context, flags hostFlags, options mcp.Options) error {
 	follow.server = mcp.New(follow.host, options)
 	defer follow.stop()
 	go follow.poll()
+	if web.address != "" {
+		return web.serve(ctx, follow.server)
+	}
 	return follow.server.Run(ctx, os.Stdin, os.Stdout)
 }
