@@ -117,7 +117,7 @@ func TestHTTPOverTLSInTheLatestRevision(t *testing.T) {
 		HTTPClient: &http.Client{Transport: withToken{lender.Client().Transport}},
 	}, nil)
 	require.NoError(t, err)
-	defer session.Close()
+	defer func() { _ = session.Close() }()
 	assert.GreaterOrEqual(t, session.InitializeResult().ProtocolVersion, "2026-07-28")
 	content := strings.Repeat("x", 15<<20)
 	result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: "research_write_file", Arguments: kit.Args{"path": "a.md", "content": content}})
