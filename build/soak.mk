@@ -7,7 +7,7 @@ FUZZ_TIME ?= 1m
 # inside the test and starts dist/rockpool as its workers.
 RACE := CGO_ENABLED=1 go test -race -count=1 -timeout 4h
 
-.PHONY: race soak-kills soak-load fuzz
+.PHONY: race soak-race soak-kills soak-load fuzz
 
 test: race
 
@@ -16,7 +16,16 @@ race: build
 		$(RACE) ./build/test/security -run '^TestLoad$$'; \
 	else echo 'Skipped the race detector; it needs a C compiler on PATH.'; fi
 
-soak: soak-kills soak-load fuzz
+soak: soak-race soak-kills soak-load fuzz
+
+# The whole safety suite, against a host that has the race detector. Any report fails it.
+# The tests that measure memory are left out, since the detector multiplies that.
+soak-race: build
+	rm -rf dist/race && mkdir dist/race && ln -s ../modules dist/race/modules
+	echo '{"Replace": {"host/cmd/rockpool/plain_worker.go": "build/test/security/testdata/race/plain_worker.go"}}' >dist/race/overlay.json
+	CGO_ENABLED=1 go build -race -overlay dist/race/overlay.json -ldflags '-X main.plainExecutable=$(CURDIR)/dist/rockpool' -o dist/race ./host/cmd/rockpool
+	ROCKPOOL_TEST_HOST=$(CURDIR)/dist/race/rockpool GORACE='atexit_sleep_ms=0 log_path=$(CURDIR)/dist/race/report' $(RACE) ./build/test/security -skip PastALimit
+	@! cat dist/race/report.* 2>/dev/null
 
 soak-kills: build
 	go test -count=1 -timeout 4h -v ./build/test/security -run '^TestCrashes$$' -kills $(KILLS) -seed $$$$

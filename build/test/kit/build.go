@@ -2,6 +2,7 @@
 package kit
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -42,13 +43,13 @@ func locked(name string, args ...string) ([]byte, error) {
 
 var build = sync.OnceValues(func() ([]byte, error) { return locked("make", "--silent", "build") })
 
-// Executable is dist/rockpool, brought up to date along with the standard modules.
+// Executable is dist/rockpool, brought up to date along with the standard modules. `make soak-race` names another build.
 func Executable(t testing.TB) string {
 	t.Helper()
 	skipIfShort(t)
 	output, err := build()
 	require.NoError(t, err, "make build:\n%s", output)
-	return filepath.Join(Root(), "dist", "rockpool")
+	return cmp.Or(os.Getenv("ROCKPOOL_TEST_HOST"), filepath.Join(Root(), "dist", "rockpool"))
 }
 
 // Wasm is a built standard module.

@@ -37,7 +37,7 @@ func NewHome(t testing.TB, config Args) *Home {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, err)
-	h := &Home{T: t, Dir: dir, Executable: Executable(t), Env: []string{"HOME=" + dir, "PATH=" + Path()}}
+	h := &Home{T: t, Dir: dir, Executable: Executable(t), Env: []string{"HOME=" + dir, "PATH=" + Path(), "GORACE=" + os.Getenv("GORACE")}}
 	h.session = sync.OnceValue(func() *Session { return h.Serve("--gateway") })
 	require.NoError(t, os.MkdirAll(h.State(), 0o700))
 	require.NoError(t, os.Symlink(filepath.Join(Root(), "dist", "test", "compiled"), h.State("compiled")))
