@@ -48,6 +48,7 @@ func TestEverySettingHasALabelAndHelp(t *testing.T) {
 }
 
 func TestArchiveForAnotherPlatform(t *testing.T) {
+	kit.SkipIfShort(t)
 	t.Chdir(kit.Root())
 	out := t.TempDir()
 	require.NoError(t, packArchives(t.Context(), out, []string{"darwin-arm64"}))

@@ -37,6 +37,7 @@ type openClaw struct {
 
 func newOpenClaw(t *testing.T) openClaw {
 	t.Helper()
+	kit.SkipIfShort(t)
 	g, err := gateway.New(t.TempDir())
 	kit.Need(t, !errors.Is(err, gateway.ErrUnavailable), gateway.ErrUnavailable.Error())
 	require.NoError(t, err)

@@ -46,7 +46,7 @@ var build = sync.OnceValues(func() ([]byte, error) { return locked("make", "--si
 // Executable is dist/rockpool, brought up to date along with the standard modules. `make soak-race` names another build.
 func Executable(t testing.TB) string {
 	t.Helper()
-	skipIfShort(t)
+	SkipIfShort(t)
 	output, err := build()
 	require.NoError(t, err, "make build:\n%s", output)
 	return cmp.Or(os.Getenv("ROCKPOOL_TEST_HOST"), filepath.Join(Root(), "dist", "rockpool"))
@@ -95,14 +95,14 @@ func Path() string {
 // NodePackage is the folder of a package pinned in build/node. Without it the test is skipped, or in CI fails.
 func NodePackage(t testing.TB, name string) string {
 	t.Helper()
-	skipIfShort(t)
+	SkipIfShort(t)
 	dir, err := filepath.EvalSymlinks(filepath.Join(Root(), "build", "node", "node_modules", name))
 	Need(t, err == nil, name+" is not installed; put Node 24.16 or micromamba on PATH and run `make test`")
 	return dir
 }
 
-// skipIfShort leaves out of `make test-quick` every test that needs something built or installed.
-func skipIfShort(t testing.TB) {
+// SkipIfShort leaves out of `make test-quick` every test that needs something built or installed.
+func SkipIfShort(t testing.TB) {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("not a quick test")

@@ -25,6 +25,7 @@ func asUser(id int, flags uintptr) *syscall.SysProcAttr {
 
 // withOwnMounts runs the calling test again in a mount namespace, and calls run there.
 func withOwnMounts(t *testing.T, run func()) {
+	kit.SkipIfShort(t)
 	const marker = "ROCKPOOL_TEST_OWN_MOUNTS"
 	if os.Getenv(marker) != "" {
 		run()
