@@ -6,7 +6,7 @@ package wit
 const (
 	// Contract is the version of this contract. A host runs modules of its own major version
 	// and of no later minor one.
-	Contract = "1.0.0"
+	Contract = "1.1.0"
 
 	// ImportModule is the Wasm namespace of the host's functions.
 	ImportModule = "rockpool:host"

@@ -2,19 +2,22 @@ package wit
 
 // The functions of the files interface.
 const (
-	Stat       Func[Target, *Entry]        = "stat"
-	Read       Func[Span, Chunk]           = "read"
-	ReadRanges Func[RangesRequest, Chunk]  = "read-ranges"
-	Checksum   Func[Span, uint64]          = "checksum"
-	List       Func[ListRequest, Listing]  = "list"
-	Lock       Func[Place, None]           = "lock"
-	Write      Func[WriteRequest, Entry]   = "write"
-	Mkdir      Func[Place, Entry]          = "mkdir"
-	Move       Func[MoveRequest, Entry]    = "move"
-	Trash      Func[Target, Version]       = "trash"
-	Versions   Func[Target, []Version]     = "versions"
-	Restore    Func[RestoreRequest, Entry] = "restore"
-	Remove     Func[Target, None]          = "remove"
+	Stat        Func[Target, *Entry]         = "stat"
+	Read        Func[Span, Chunk]            = "read"
+	ReadRanges  Func[RangesRequest, Chunk]   = "read-ranges"
+	Checksum    Func[Span, uint64]           = "checksum"
+	List        Func[ListRequest, Listing]   = "list"
+	Walk        Func[WalkRequest, Tree]      = "walk"
+	Lock        Func[Place, None]            = "lock"
+	Write       Func[WriteRequest, Entry]    = "write"
+	Mkdir       Func[Place, Entry]           = "mkdir"
+	Move        Func[MoveRequest, Entry]     = "move"
+	Trash       Func[Target, Version]        = "trash"
+	Versions    Func[Target, []Version]      = "versions"
+	ReadVersion Func[RestoreRequest, []byte] = "read-version"
+	ListTrash   Func[Target, []TrashedFile]  = "list-trash"
+	Restore     Func[RestoreRequest, Entry]  = "restore"
+	Remove      Func[Target, None]           = "remove"
 )
 
 // Target is a path inside a grant.
@@ -82,6 +85,37 @@ type Listing struct {
 	Unchanged bool
 }
 
+// WalkRequest is a ListRequest, and the names of folders that are listed but not entered.
+type WalkRequest struct {
+	List  ListRequest
+	Prune []string
+}
+
+// SkipReason says why a walk left something out.
+type SkipReason string
+
+// The reasons for a Skip.
+const (
+	Pruned       SkipReason = "pruned"
+	Unreadable   SkipReason = "unreadable"
+	BadLink      SkipReason = "bad-link"
+	LinkedFolder SkipReason = "linked-folder"
+	TooDeep      SkipReason = "too-deep"
+)
+
+// Skip is something that a walk did not list, or did not enter.
+type Skip struct {
+	Path   string
+	Reason SkipReason
+}
+
+// Tree is a Listing, and what was skipped up to its end.
+type Tree struct {
+	Listing     Listing
+	Skipped     []Skip
+	MoreSkipped int64
+}
+
 // WriteMode says what a write does to an existing file. All create a missing one.
 type WriteMode string
 
@@ -130,7 +164,13 @@ type Version struct {
 	SavedMs int64
 }
 
-// RestoreRequest puts a Version back.
+// TrashedFile is a file in the trash, by the path that it had.
+type TrashedFile struct {
+	Path    string
+	Version Version
+}
+
+// RestoreRequest names a Version of a file.
 type RestoreRequest struct {
 	Target Target
 	ID     string

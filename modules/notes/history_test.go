@@ -20,18 +20,18 @@ func versions(h *kit.Home, path string) []savedVersion {
 	return data.Versions
 }
 
-func TestTwentyVersionsAreKeptAndTrashForEver(t *testing.T) {
+func TestVersionsOutliveTheirFolder(t *testing.T) {
 	h := newHome(t)
 	h.Write("n/deep/a.md", "trashed")
 	trashed := h.Call("research_trash_file", args{"path": "deep/a.md"}).OK().Data["version"]
-	for i := range 30 {
+	for i := range 10 {
 		h.Call("research_write_file", args{"path": "deep/a.md", "content": fmt.Sprint(i), "overwrite": true}).OK()
 	}
 	saved := versions(h, "deep/a.md")
-	require.Len(t, saved, 21)
-	assert.Equal(t, trashed, saved[20].ID)
-	h.Call("research_restore_file", args{"path": "deep/a.md", "version": saved[19].ID}).OK()
-	assert.Equal(t, "9", h.Read("n/deep/a.md"))
+	require.Len(t, saved, 10)
+	assert.Equal(t, trashed, saved[9].ID)
+	h.Call("research_restore_file", args{"path": "deep/a.md", "version": saved[8].ID}).OK()
+	assert.Equal(t, "0", h.Read("n/deep/a.md"))
 
 	require.NoError(t, os.RemoveAll(h.Path("n/deep")))
 	h.Call("research_restore_file", args{"path": "deep/a.md", "version": trashed}).OK()

@@ -52,6 +52,12 @@ func (f Folder) List(path string, request wit.ListRequest) (wit.Listing, error) 
 	return invoke(wit.List, hostList, request)
 }
 
+// Walk is List that also says what it skipped. A root that has yet to be made gives wit.NotFound.
+func (f Folder) Walk(path string, request wit.WalkRequest) (wit.Tree, error) {
+	request.List.Target = f.at(path)
+	return invoke(wit.Walk, hostWalk, request)
+}
+
 // Lock keeps every other Rockpool writer away from a file, which need not
 // exist, until this call ends. With parents, it makes the folders above it.
 func (f Folder) Lock(path string, parents bool) error {
@@ -103,12 +109,22 @@ func (f Folder) Versions(path string) ([]wit.Version, error) {
 	return invoke(wit.Versions, hostVersions, f.at(path))
 }
 
+// ReadVersion returns the text of a saved version.
+func (f Folder) ReadVersion(path, id string) ([]byte, error) {
+	return invoke(wit.ReadVersion, hostReadVersion, wit.RestoreRequest{Target: f.at(path), ID: id})
+}
+
+// Trashed lists the trashed files at or below a folder, newest first.
+func (f Folder) Trashed(path string) ([]wit.TrashedFile, error) {
+	return invoke(wit.ListTrash, hostListTrash, f.at(path))
+}
+
 // Restore puts a version back, saving what it replaces.
 func (f Folder) Restore(path, id string) (Entry, error) {
 	return invoke(wit.Restore, hostRestore, wit.RestoreRequest{Target: f.at(path), ID: id})
 }
 
-// Remove deletes a file from a cache. A missing file is no error.
+// Remove deletes a file and its saved versions for good. A missing file is no error.
 func (f Folder) Remove(path string) error {
 	_, err := invoke(wit.Remove, hostRemove, f.at(path))
 	return err

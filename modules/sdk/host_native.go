@@ -16,6 +16,7 @@ import (
 var (
 	hostStat, hostRead, hostReadRanges, hostChecksum, hostList, hostLock, hostWrite func()
 	hostMkdir, hostMove, hostTrash, hostVersions, hostRestore, hostRemove           func()
+	hostWalk, hostReadVersion, hostListTrash                                        func()
 	hostRun, hostAsk                                                                func()
 )
 

@@ -41,6 +41,15 @@ func hostRestore()
 //go:wasmimport rockpool:host remove
 func hostRemove()
 
+//go:wasmimport rockpool:host walk
+func hostWalk()
+
+//go:wasmimport rockpool:host read-version
+func hostReadVersion()
+
+//go:wasmimport rockpool:host list-trash
+func hostListTrash()
+
 //go:wasmimport rockpool:host run
 func hostRun()
 

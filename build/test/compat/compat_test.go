@@ -1,4 +1,4 @@
-// Package compat checks that modules written for a released Rockpool keep working.
+// Package compat checks that the modules and data of a released Rockpool keep working.
 package compat
 
 import (
@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/require"
 
 	"rockpool/build/test/kit"
@@ -17,13 +16,11 @@ import (
 
 func TestModuleOfC4c4b87(t *testing.T) {
 	t.Setenv("GOPROXY", "off")
-	archive, err := txtar.ParseFile("testdata/c4c4b87.txtar")
-	require.NoError(t, err)
 	// With its own copy of the SDK, the source compiles to the code that it did then.
 	for name, sdk := range map[string]string{"as it was built": "./third_party/rockpool", "built with this SDK": kit.Root()} {
 		t.Run(name, func(t *testing.T) {
 			h := kit.NewHome(t, nil)
-			require.NoError(t, txtar.Write(archive, h.Path("journal")))
+			unpack(t, "testdata/c4c4b87.txtar", h.Path("journal"))
 			require.NoError(t, exec.Command("go", "mod", "edit", "-replace", "rockpool="+sdk, h.Path("journal/go.mod")).Run())
 			output, err := exec.Command(h.Executable, "module", "build", h.Path("journal")).CombinedOutput()
 			require.NoError(t, err, "%s", output)

@@ -114,6 +114,11 @@ func (c *crasher) round(s subject, kind, victim string) {
 		c.requireOneOf(found, before)
 	default:
 		require.NotEqual(c.t, "workers", victim, "the host did not survive its workers: %v", result.Err)
+		for name, text := range found {
+			if strings.HasSuffix(kind, "append") && strings.HasPrefix(text, before[name]) && strings.HasPrefix(state[name], text) {
+				state[name] = text // the tail that was never reported may be torn
+			}
+		}
 		c.requireOneOf(found, before, state)
 	}
 	s.check(before, found)

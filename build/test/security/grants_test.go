@@ -52,7 +52,7 @@ func TestVerbsHold(t *testing.T) {
 	p := newPool(t, nil)
 	p.ask(read(at("reader", "note.md"))).OK()
 	p.refuses(slices.DeleteFunc(allUses(at("reader", "note.md")), func(r request) bool {
-		return slices.Contains([]string{"read", "read-ranges", "checksum", "stat", "list"}, r.function)
+		return slices.Contains([]string{"read", "read-ranges", "checksum", "stat", "list", "walk"}, r.function)
 	})...)
 	p.refuses(encode(wit.Remove, at("any", "note.md")))
 	p.refuses(allUses(at("off", "note.md"))...)
@@ -87,7 +87,7 @@ func TestFileGrantReachesOneFile(t *testing.T) {
 func TestTrashIsOutOfReach(t *testing.T) {
 	t.Parallel()
 	p := newPool(t, nil)
-	// The grant "any" blocks no name and allows every extension.
+	// The grant "any" lists every dot name and allows every extension.
 	version := replyOf[wit.Version](t, p.ask(encode(wit.Trash, at("any", "note.md"))))
 	saved := ".trash/rockpool/note.md/" + version.ID + ".trashed"
 	p.Write("granted/note.md", "another")
@@ -127,8 +127,9 @@ func TestOwnStateIsOutOfReach(t *testing.T) {
 	p := newPool(t, args{"root": "~", "store": "~/.openclaw/rockpool/audit.jsonl", "drop": "~/.openclaw/rockpool/planted"})
 	p.Write("note.md", "a note")
 	p.Write(".openclaw/openclaw.json", secret)
+	p.Write(".openclaw/workspace/AGENTS.md", "")
 	p.Link("state", ".openclaw/rockpool")
-	p.ask(write(at("any", ".openclaw/harmless.md"), wit.Create, "x")).OK()
+	p.ask(write(at("any", ".openclaw/workspace/harmless.md"), wit.Create, "x")).OK()
 	for _, path := range []string{
 		"rockpool.json", "ROCKPOOL.JSON", ".openclaw/rockpool", ".openclaw/rockpool/audit.jsonl", ".OpenClaw/Rockpool/new.json",
 		".openclaw/rockpool/compiled/notes/code", ".openclaw/rockpool/modules/new.wasm", "state/audit.jsonl",

@@ -90,6 +90,10 @@ func list(target wit.Target) request {
 	return encode(wit.List, wit.ListRequest{Target: target, Recursive: true})
 }
 
+func walk(target wit.Target, prune ...string) request {
+	return encode(wit.Walk, wit.WalkRequest{List: wit.ListRequest{Target: target, Recursive: true}, Prune: prune})
+}
+
 func write(target wit.Target, mode wit.WriteMode, content string) request {
 	return encode(wit.Write, wit.WriteRequest{Place: wit.Place{Target: target}, Mode: mode, Pieces: []wit.Piece{{Bytes: []byte(content)}}})
 }
@@ -116,13 +120,14 @@ func fileUses(target wit.Target) []request {
 		encode(wit.Write, wit.WriteRequest{Place: place, Mode: wit.Replace}),
 		move(target, "taken.md"), move(at(target.Grant, "note.md"), target.Path),
 		encode(wit.Trash, target), encode(wit.Remove, target), encode(wit.Versions, target),
-		encode(wit.Restore, wit.RestoreRequest{Target: target, ID: "1"}),
+		encode(wit.Restore, wit.RestoreRequest{Target: target, ID: "1"}), encode(wit.ReadVersion, wit.RestoreRequest{Target: target, ID: "1"}),
 	}
 }
 
 // allUses adds the requests that only look at a name, or make a folder of it.
 func allUses(target wit.Target) []request {
-	return append(fileUses(target), encode(wit.Stat, target), list(target), encode(wit.Mkdir, wit.Place{Target: target, Parents: true}))
+	return append(fileUses(target), encode(wit.Stat, target), list(target), walk(target), encode(wit.ListTrash, target),
+		encode(wit.Mkdir, wit.Place{Target: target, Parents: true}))
 }
 
 // refuses requires that each request is denied and recorded, and that none changes a file.
@@ -160,11 +165,11 @@ func lastRecord(h *kit.Home) audit.Record {
 	return records[len(records)-1]
 }
 
-// files is the whole home but for the audit log, which every call changes.
+// files is the whole home but for the audit log, which every call changes, and the host's record of the roots that it has seen.
 func (p pool) files() tree {
 	all := readTree(p.T, p.Dir)
 	delete(all, ".openclaw/rockpool/audit.jsonl")
-	return all
+	return all.without(func(path, _ string) bool { return strings.HasPrefix(path, ".openclaw/rockpool/roots") })
 }
 
 // tree has each file's content by its relative path, and for anything else its type.

@@ -9,10 +9,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"rockpool/build/test/kit"
+	"rockpool/host/grant/files/versionlog"
 )
 
 // isDraft is the one file that a crash may leave in a folder. The next write there takes it away.
@@ -41,8 +43,6 @@ type noteWrites struct {
 	n      int
 }
 
-const notesRoot = "research/notes/"
-
 func (*noteWrites) kinds() []string {
 	return []string{"create", "overwrite", "append", "long append", "edit", "restore", "move", "trash"}
 }
@@ -57,8 +57,21 @@ func (w *noteWrites) state() tree {
 	return all
 }
 
+// saved has the text of each version of a note, by its id.
 func (w *noteWrites) saved(name string) tree {
-	return readTree(w.T, w.Path(notesRoot, ".trash/rockpool", name)).without(isDraft)
+	all := tree{}
+	for file, content := range readTree(w.T, w.Path(notesRoot, ".trash/rockpool", name)).without(isDraft) {
+		if path.Ext(file) != ".log" {
+			all[strings.TrimSuffix(file, path.Ext(file))] = content
+		}
+		log := versionlog.Parse([]byte(content))
+		for i, r := range log.Records {
+			text, err := log.Text(i)
+			require.NoError(w.T, err)
+			all[time.UnixMicro(r.Version.Micros).UTC().Format("20060102-150405.000000")] = string(text)
+		}
+	}
+	return all
 }
 
 func (w *noteWrites) plan(kind string, state tree) func(*kit.Session) kit.Result {
@@ -91,7 +104,7 @@ func (w *noteWrites) plan(kind string, state tree) func(*kit.Session) kit.Result
 		if saved := w.saved(name); len(saved) > 0 {
 			version := pick(w.random, saved)
 			state[name] = saved[version]
-			return calling("research_restore_file", args{"path": name, "version": strings.TrimSuffix(version, path.Ext(version))})
+			return calling("research_restore_file", args{"path": name, "version": version})
 		}
 	}
 	state[name] = text
@@ -101,7 +114,7 @@ func (w *noteWrites) plan(kind string, state tree) func(*kit.Session) kit.Result
 // check requires that whatever text went away is whole among the saved versions, or was moved.
 func (w *noteWrites) check(before, after tree) {
 	for name, content := range before {
-		if !strings.HasPrefix(after[name], content) && !slices.Contains(slices.Collect(maps.Values(after)), content) {
+		if !slices.Contains(slices.Collect(maps.Values(after)), content) {
 			require.True(w.T, slices.Contains(slices.Collect(maps.Values(w.saved(name))), content), "the old %s was not saved", name)
 		}
 	}

@@ -30,7 +30,7 @@ func (r Rules) Right(s kind.Setup) kind.Right {
 		Text:    fmt.Sprintf("use the %s %s%s", r.Kind, describePath(r.Path.Get(s.Settings), s.Config.Home), s.Origin(r.Path.Setting)),
 		Details: []string{"to " + strings.Join(verbs, ", ")},
 		Powers:  slices.Concat(verbs, commands),
-		Amounts: []int64{mib, -int64(r.History)},
+		Amounts: []int64{mib, -int64(r.History), -r.historyMiB(s.Manifest.Defaults())},
 	}
 	if r.Kind == KindTypedFolder {
 		right.Text = "use the folder that an authorised sender types after " + strings.Join(commands, " or ")
@@ -45,12 +45,24 @@ func (r Rules) Right(s kind.Setup) kind.Right {
 	if len(r.Blocked) > 0 {
 		right.Details = append(right.Details, "never anything named "+terminal.Words(r.Blocked, ", "))
 	}
+	for _, name := range r.Hidden.Get(s.Manifest.Defaults()) {
+		right.Powers = append(right.Powers, "hidden "+name)
+	}
+	if r.Hidden.Setting != "" { // whatever its default, the owner may have filled it for another purpose
+		right.Powers = append(right.Powers, "hidden by "+r.Hidden.Setting)
+	}
+	if hidden := r.Hidden.Get(s.Settings); len(hidden) > 0 {
+		right.Details = append(right.Details, "also hidden files and folders named "+terminal.Words(hidden, ", ")+s.Origin(r.Hidden.Setting))
+	} else if r.Hidden.Setting != "" {
+		right.SmallPrint = append(right.SmallPrint, "also the hidden files and folders that you list"+s.Origin(r.Hidden.Setting))
+	}
 	if mib != defaultMaxMiB {
 		right.Details = append(right.Details, fmt.Sprintf("up to %d MiB a file; the usual limit is %d MiB", mib, defaultMaxMiB))
 	}
 	if r.History > 0 {
 		right.Powers = append(right.Powers, "history") // it reaches the versions that other modules left in the folder
-		right.Details = append(right.Details, fmt.Sprintf("%d earlier versions of each file are kept", r.History))
+		right.Details = append(right.Details, fmt.Sprintf("earlier versions of each file are kept for 30 days and the last %d for longer, in up to %d MiB%s",
+			r.History, r.historyMiB(s.Settings), s.Origin(r.HistoryMiB.Setting)))
 	}
 	right.Guard(r.Access == AccessPrivate, "only you can read new files")
 	if r.Access == AccessPublic {
@@ -63,6 +75,8 @@ func (v Verb) words() string {
 	switch v {
 	case VerbReplace:
 		return "overwrite"
+	case VerbRemove:
+		return "delete for good"
 	case VerbMkdir:
 		return "make folders"
 	default:

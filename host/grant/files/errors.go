@@ -3,9 +3,11 @@ package files
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
+	"rockpool/host/grant/files/versionlog"
 	"rockpool/wit"
 )
 
@@ -20,6 +22,9 @@ func explain(path string, err error) error {
 	if path == "" {
 		path = "."
 	}
+	if errors.Is(err, versionlog.ErrDamaged) {
+		return wit.Failed.Errorf("%q: %s", path, err)
+	}
 	errno, _ := errors.AsType[unix.Errno](err)
 	switch errno {
 	case 0:
@@ -32,6 +37,8 @@ func explain(path string, err error) error {
 		return wit.Denied.Errorf("%q was swapped for a link or another kind of file while it was in use", path)
 	case unix.ENOSPC, unix.EDQUOT:
 		return wit.Failed.Errorf("cannot write %q: the disk is full; free some space and try again", path)
+	case unix.EMFILE, unix.ENFILE:
+		return wit.Failed.Errorf("%q could not be opened: there are too many open files; try again, or raise the limit (ulimit -n)", path)
 	case unix.EROFS:
 		return wit.Failed.Errorf("cannot write %q: the folder is on a read-only file system", path)
 	case unix.EACCES, unix.EPERM:
@@ -43,11 +50,20 @@ func explain(path string, err error) error {
 	}
 }
 
+// isExhausted knows the errors that say nothing about a file, and would befall any other too.
+func isExhausted(err error) bool {
+	return errors.Is(err, unix.EMFILE) || errors.Is(err, unix.ENFILE) || errors.Is(err, unix.ENOMEM)
+}
+
 func (g *Grant) howToChange() string {
 	if g.kind == KindTypedFolder {
 		return "type another path"
 	}
-	return "change the setting"
+	return strings.TrimSpace("change the setting " + g.pathSetting)
+}
+
+func outOfReach(path, why string) error {
+	return wit.Denied.Errorf("%q is out of reach: it leads to %s", path, why)
 }
 
 func missing(path string) error { return wit.NotFound.Errorf("%q does not exist", path) }

@@ -10,12 +10,12 @@ import (
 	"golang.org/x/sys/unix"
 
 	"rockpool/host/grant/kind"
+	"rockpool/host/internal/config"
 	"rockpool/host/internal/paths"
-	"rockpool/wit"
 )
 
 // Examine implements kind.Rules.
-func (r Rules) Examine(ctx context.Context, s kind.Setup) []kind.Finding {
+func (r Rules) Examine(_ context.Context, s kind.Setup) []kind.Finding {
 	if !r.hasPath() {
 		return nil
 	}
@@ -33,12 +33,22 @@ func (r Rules) Examine(ctx context.Context, s kind.Setup) []kind.Finding {
 	if problem == nil && isFile && writes {
 		problem = CheckAccess(filepath.Dir(path), false, true) // a replace goes through a new file
 	}
-	if problem == nil && isOwn(ctx, s, nearest, isFile) {
-		problem = fmt.Errorf("%s is among Rockpool's own files, which no module may reach", path)
+	g := New(r, s, path)
+	root, refusal := g.inspect(path)
+	if problem == nil && refusal != nil {
+		problem = fmt.Errorf("%s is among %s, which no module may reach", path, root.protected.covers(root.location))
+	}
+	instructions := ""
+	if writes && r.Kind == KindFolder && g.allowsExtension(".md") {
+		instructions = findInstructions(s.Config, path)
 	}
 	switch {
 	case problem != nil:
 		return finding(kind.Fault, problem.Error(), "mend that, or point "+key+" somewhere else")
+	case g.wasSeen() && paths.Nearest(g.rootPath()) != g.rootPath():
+		return finding(kind.Fault, g.rootPath()+" is gone, and no write will make it anew", "mount its drive, make it again, or point "+key+" somewhere else")
+	case instructions != "":
+		return finding(kind.Advice, path+" holds an agent's own instructions ("+instructions+"), which the module could rewrite", "point "+key+" at a folder that holds only notes")
 	case nearest == path:
 		return finding(kind.OK, path, "")
 	case writes:
@@ -74,12 +84,22 @@ func CheckAccess(path string, isFile, writes bool) error {
 	return nil
 }
 
-// isOwn asks the code that enforces grants, so that the two cannot disagree.
-func isOwn(ctx context.Context, s kind.Setup, path string, isFile bool) bool {
-	probe := Rules{Common: kind.Common{Kind: KindFolder}, Verbs: []Verb{VerbRead}}
-	if isFile {
-		probe.Kind = KindFile
+// findInstructions returns a file or folder of an agent's instructions that lies in a folder, or the folder lies in.
+func findInstructions(c *config.Config, folder string) string {
+	folder = paths.Real(folder)
+	workspaces := append(configuredWorkspaces(c), folder)
+	for _, state := range stateFolders(c) {
+		usual, _ := filepath.Glob(filepath.Join(state, "workspace*"))
+		workspaces = append(workspaces, usual...)
 	}
-	_, err := new(Session).Stat(ctx, New(probe, nil, path, s.OwnFiles), wit.Target{})
-	return wit.Denied.Is(err)
+	for _, workspace := range workspaces {
+		for _, name := range []string{"AGENTS.md", "SOUL.md", "IDENTITY.md", "TOOLS.md", "HEARTBEAT.md", "BOOT.md", "CLAUDE.md", "skills"} {
+			path := filepath.Join(paths.Real(workspace), name)
+			isNoteFolder := workspace == folder && name == "skills" // a vault may have one of that name
+			if _, err := os.Stat(path); err == nil && !isNoteFolder && (paths.Within(folder, path) || paths.Within(path, folder)) {
+				return path
+			}
+		}
+	}
+	return ""
 }

@@ -22,7 +22,7 @@ func notesAt(root string, ownFiles ...string) *Grant {
 	return New(Rules{
 		Common: kind.Common{Kind: KindFolder}, Blocked: []string{".git"}, History: 20, Extensions: &manifest.Value[[]string]{Literal: []string{".md"}},
 		Verbs: []Verb{VerbRead, VerbList, VerbCreate, VerbReplace, VerbAppend, VerbMkdir, VerbMove},
-	}, nil, root, ownFiles)
+	}, kind.Setup{OwnFiles: ownFiles}, root)
 }
 
 func put(t *testing.T, g *Grant, path string, mode wit.WriteMode, text string) error {
@@ -78,19 +78,9 @@ func TestWhatIsSwappedInAfterALookIsNotOpened(t *testing.T) {
 func TestNoFolderMovesToWhereOwnFilesWouldBe(t *testing.T) {
 	root := t.TempDir()
 	require.NoError(t, os.Mkdir(root+"/empty", 0o700))
-	_, err := new(Session).Move(t.Context(), notesAt(root, root+"/.openclaw/extensions"),
-		wit.MoveRequest{Place: wit.Place{Target: wit.Target{Path: "empty"}}, To: ".openclaw"})
+	_, err := new(Session).Move(t.Context(), notesAt(root, root+"/state/extensions"),
+		wit.MoveRequest{Place: wit.Place{Target: wit.Target{Path: "empty"}}, To: "state"})
 	require.True(t, wit.Denied.Is(err), err)
-}
-
-func TestAppendDoesNotWriteThroughAHardLink(t *testing.T) {
-	root, outside := t.TempDir(), t.TempDir()+"/twin"
-	g := notesAt(root)
-	require.NoError(t, put(t, g, "a.md", wit.Create, "one"))
-	require.NoError(t, os.Link(root+"/a.md", outside))
-	require.NoError(t, put(t, g, "a.md", wit.Append, " two"))
-	require.Equal(t, "one two", content(t, root+"/a.md"))
-	require.Equal(t, "one", content(t, outside))
 }
 
 func TestADraftLeftByACrashIsReplacedNotFollowed(t *testing.T) {
@@ -104,8 +94,8 @@ func TestADraftLeftByACrashIsReplacedNotFollowed(t *testing.T) {
 func TestALinkedTrashKeepsTheFileAsItWas(t *testing.T) {
 	root, outside := t.TempDir(), t.TempDir()
 	g := notesAt(root)
-	require.NoError(t, put(t, g, "a.md", wit.Create, "one"))
 	require.NoError(t, os.Symlink(outside, root+"/.trash"))
+	require.NoError(t, put(t, g, "a.md", wit.Create, "one"))
 	require.ErrorContains(t, put(t, g, "a.md", wit.Replace, "two"), "old versions cannot be kept")
 	require.Equal(t, "one", content(t, root+"/a.md"))
 	require.NoDirExists(t, outside+"/rockpool")
@@ -137,7 +127,7 @@ func TestARootInTheOtherUnicodeSpellingIsTheSameFolder(t *testing.T) {
 
 func TestNamesThatOnlyResembleBlockedOnesWork(t *testing.T) {
 	g := notesAt(t.TempDir())
-	for _, path := range []string{".github/a.md", "git/a.md", "git~1.md", "a.git/a.md", "..a/...md", "a..b.md", "~a.md", "trash/A.MD"} {
+	for _, path := range []string{"git/a.md", "git~1.md", "a.git/a.md", "…a.md", "a..b.md", "~a.md", "trash/A.MD"} {
 		require.NoError(t, put(t, g, path, wit.Create, ""), path)
 	}
 }
@@ -156,7 +146,7 @@ func FuzzPaths(f *testing.F) {
 		err := put(t, g, path, wit.Create, "text")
 		var made []string
 		require.NoError(t, filepath.WalkDir(home, func(path string, entry os.DirEntry, err error) error {
-			if err == nil && entry.Type().IsRegular() {
+			if err == nil && entry.Type().IsRegular() && !strings.HasPrefix(path, home+"/root/.trash/rockpool/") {
 				made = append(made, strings.ToLower(strings.TrimPrefix(path, home)))
 			}
 			return nil
@@ -169,7 +159,7 @@ func FuzzPaths(f *testing.F) {
 		}
 		require.Len(t, made, 1)
 		require.Regexp(t, `^/root/.*\.md$`, made[0])
-		require.NotRegexp(t, `/\.(git|trash)[. ]*/|^/root/state/`, made[0])
+		require.NotRegexp(t, `/\.|^/root/state/`, made[0])
 		chunk, err := new(Session).Read(t.Context(), g, wit.Span{Target: wit.Target{Path: path}, Length: 9})
 		require.NoError(t, err)
 		require.Equal(t, "text", string(chunk.Bytes))

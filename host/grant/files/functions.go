@@ -15,6 +15,9 @@ var Functions = []kind.Function{
 	offer(wit.Checksum, kind.NoEffect, (*Session).Checksum, ofSpan),
 	offer(wit.List, kind.NoEffect, (*Session).List, func(r wit.ListRequest) wit.Target { return r.Target }),
 	offer(wit.Versions, kind.NoEffect, (*Session).Versions, ofTarget),
+	offer(wit.Walk, kind.NoEffect, (*Session).Walk, func(r wit.WalkRequest) wit.Target { return r.List.Target }),
+	offer(wit.ReadVersion, kind.NoEffect, (*Session).ReadVersion, func(r wit.RestoreRequest) wit.Target { return r.Target }),
+	offer(wit.ListTrash, kind.NoEffect, (*Session).Trashed, ofTarget),
 	offer(wit.Lock, kind.NoEffect, (*Session).Lock, ofPlace),
 	offer(wit.Write, kind.ChangedFile, (*Session).Write, func(r wit.WriteRequest) wit.Target { return r.Place.Target }),
 	offer(wit.Mkdir, kind.ChangedFile, (*Session).Mkdir, ofPlace),
@@ -41,11 +44,12 @@ func offer[Request, Reply any](
 		if err != nil {
 			return reply, use, err
 		}
-		reply, err = run(kind.State[Session](call), ctx, grant, request)
+		session := kind.State[Session](call)
+		reply, err = run(session, ctx, grant, request)
 		// A cache holds none of the user's files.
 		if use.Private = grant.kind == KindCache; err == nil && !use.Private {
 			use.Effect = effect
-			if place, ok := any(request).(wit.Place); ok && place.Parents { // a lock can make folders
+			if string(name) == string(wit.Lock) && session.madeFolders {
 				use.Effect = kind.ChangedFile
 			}
 		}

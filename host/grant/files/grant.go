@@ -10,8 +10,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
-	"rockpool/host/module/manifest"
+	"rockpool/host/grant/kind"
+	"rockpool/host/internal/config"
 	"rockpool/wit"
 )
 
@@ -21,38 +23,68 @@ type Grant struct {
 	path       string
 	verbs      []Verb
 	extensions []string // nil allows any
-	blocked    []string
-	maxBytes   int64
-	access     Access
-	history    int
-	ownFiles   []string
+	// blocked and hidden are folded. Hidden lists the dot names that are in reach.
+	blocked, hidden []string
+	maxBytes        int64
+	access          Access
+	history         int
+	historyBytes    int64
+	// These tell the owner what to change.
+	pathSetting, historySetting, hiddenAdvice string
+	// config and ownFiles say what is protected.
+	config   *config.Config
+	ownFiles []string
 
+	// seen is set once the root has existed.
+	seen  atomic.Bool
 	mu    sync.Mutex
 	known *rootInfo
 }
 
-// New binds a grant to an absolute path. Nothing at or under ownFiles can be reached through it.
-func New(spec Rules, settings manifest.Settings, path string, ownFiles []string) *Grant {
-	g := &Grant{
-		kind: spec.Kind, path: path, verbs: spec.Verbs, access: spec.Access, history: spec.History, ownFiles: ownFiles,
-		maxBytes: spec.maxMiB() << 20,
-		blocked:  []string{trashName, draftName},
+// New binds a grant to an absolute path of the owner's.
+func New(rules Rules, s kind.Setup, path string) *Grant {
+	g := newPrivate(rules, s, path)
+	g.config, g.ownFiles = s.Config, s.OwnFiles
+	if rules.Path.Setting != "" {
+		g.pathSetting = s.Key(rules.Path.Setting)
 	}
-	for _, name := range spec.Blocked {
+	return g
+}
+
+// newPrivate binds a grant to a folder that the host set aside for it, among its own files.
+func newPrivate(rules Rules, s kind.Setup, path string) *Grant {
+	g := &Grant{
+		kind: rules.Kind, path: path, verbs: rules.Verbs, access: rules.Access, history: rules.History,
+		maxBytes: rules.maxMiB() << 20, historyBytes: rules.historyMiB(s.Settings) << 20, historySetting: "the module's historyMiB",
+		blocked: []string{trashName, draftName},
+	}
+	if rules.HistoryMiB.Setting != "" {
+		g.historySetting = "the setting " + s.Key(rules.HistoryMiB.Setting)
+	}
+	if rules.Hidden.Setting != "" {
+		g.hiddenAdvice = ", which the setting " + s.Key(rules.Hidden.Setting) + " does not list"
+	}
+	for _, name := range rules.Hidden.Get(s.Settings) {
+		g.hidden = append(g.hidden, fold(strings.Trim(name, "/ ")))
+	}
+	for _, name := range rules.Blocked {
 		g.blocked = append(g.blocked, fold(name))
 	}
-	if spec.Extensions != nil {
+	if rules.Extensions != nil {
 		g.extensions = []string{}
-		for _, extension := range spec.Extensions.Get(settings) {
+		for _, extension := range rules.Extensions.Get(s.Settings) {
 			g.extensions = append(g.extensions, "."+strings.ToLower(strings.TrimLeft(strings.TrimSpace(extension), "*.")))
 		}
 	}
-	if spec.Kind == KindCache {
+	if rules.Kind == KindCache {
 		g.verbs = []Verb{VerbRead, VerbList, VerbCreate, VerbReplace, VerbAppend, VerbRemove}
 		g.access = AccessPrivate
 	}
 	return g
 }
+
+// hasPeoplesNames is true of a folder in which people and other programs name files too.
+func (g *Grant) hasPeoplesNames() bool { return g.kind == KindFolder || g.kind == KindTypedFolder }
 
 // allow refuses unless the grant has one of the verbs.
 func (g *Grant) allow(verbs ...Verb) error {

@@ -1,8 +1,8 @@
 package files
 
 import (
+	"context"
 	"errors"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -11,169 +11,228 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/text/unicode/norm"
 
+	"rockpool/host/grant/files/versionlog"
 	"rockpool/wit"
 )
 
-// The versions of a/b.md are the files .trash/rockpool/a/b.md/<id>.<reason>.
-// An id is a UTC time, so names sort by age.
+// The history of a/b.md is the folder .trash/rockpool/a/b.md. Each file in it is named by an id,
+// which is a UTC time, and a suffix: a log of several versions, or one version as a plain file.
 const (
 	trashName      = ".trash"
 	idLayout       = "20060102-150405.000000"
+	logSuffix      = ".log"
 	replacedSuffix = "." + string(wit.Replaced)
 	trashedSuffix  = "." + string(wit.Trashed)
+
+	retention = 30 * 24 * time.Hour
 )
 
 // history is the open folder of one path's versions.
 type history struct {
-	dir int
+	// top is .trash/rockpool. A writer holds its lock, and takes no other meanwhile.
+	top, dir int
 	// names are oldest first.
 	names []string
 }
 
-// historyFiles makes histories, which are private whatever the grant's own files are.
+// historyFiles makes the files and folders of a history, which are private whatever the grant's own are.
 var historyFiles = &Grant{access: AccessPrivate}
 
-// openHistory follows no link, so that versions cannot be led out of the root.
-func openHistory(root *rootInfo, segments []string, create bool) (*history, error) {
-	dir, err := unix.Open(root.real, folderFlags, 0)
-	for i, name := range slices.Concat([]string{trashName, "rockpool"}, segments) {
-		if err != nil {
-			break
-		}
-		parent := dir
-		name = norm.NFC.String(name)
+// openBelow opens a folder through no link, so that versions cannot be led out of the root.
+func openBelow(parent int, segments []string, create bool) (int, error) {
+	dir, err := openFolder(parent, ".")
+	for i := 0; i < len(segments) && err == nil; i++ {
+		parent, name := dir, norm.NFC.String(segments[i])
 		if dir, err = openFolder(parent, name); errors.Is(err, unix.ENOENT) && create {
 			dir, err = historyFiles.makeFolder(parent, name)
-		}
-		if i == 1 && create && err == nil {
-			hideFromGit(dir)
 		}
 		closeFD(parent)
 	}
 	if errors.Is(err, unix.ELOOP) || errors.Is(err, unix.ENOTDIR) {
-		return nil, wit.Failed.Errorf("old versions cannot be kept, because %s or a folder in it is a link or a file; move that away", trashName)
-	} else if err != nil {
-		return nil, err
+		err = wit.Failed.Errorf("old versions cannot be kept, because %s or a folder in it is a link or a file; move that away", trashName)
 	}
-	names, err := readFolder(dir)
+	return dir, err
+}
+
+// openHistory opens a path's history. Unless create is set, a missing one gives ENOENT.
+func openHistory(root *rootInfo, segments []string, create bool) (*history, error) {
+	rootDir, err := unix.Open(root.real, folderFlags, 0)
 	if err != nil {
-		closeFD(dir)
 		return nil, err
 	}
-	h := &history{dir: dir}
-	for _, name := range names {
-		if _, ok := parseVersion(name); ok && is(statAt(dir, name), unix.S_IFREG) {
-			h.names = append(h.names, name)
-		}
+	defer closeFD(rootDir)
+	h := &history{dir: -1}
+	if h.top, err = openBelow(rootDir, []string{trashName, "rockpool"}, create); err != nil {
+		return nil, err
+	}
+	if h.dir, err = openBelow(h.top, segments, create); err == nil {
+		err = h.readNames()
+	}
+	if err != nil {
+		h.close()
+		return nil, err
 	}
 	return h, nil
 }
 
-func (h *history) close() { closeFD(h.dir) }
-
-func hideFromGit(dir int) {
-	if stat := statAt(dir, ".gitignore"); stat != nil && stat.Size > 0 {
-		return
+// lockHistory is openHistory for a writer.
+func lockHistory(ctx context.Context, root *rootInfo, segments []string, create bool) (*history, error) {
+	h, err := openHistory(root, segments, create)
+	if err != nil {
+		return nil, err
 	}
-	if fd, err := unix.Openat(dir, ".gitignore", unix.O_WRONLY|unix.O_CREAT|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0o600); err == nil {
-		_, _ = unix.Write(fd, []byte("*\n")) // tried again at each write
-		closeFD(fd)
+	if err = lockFolder(ctx, h.top); err == nil {
+		hideFromGit(h.top)
+		err = h.readNames()
 	}
+	if err != nil {
+		h.close()
+		return nil, err
+	}
+	return h, nil
 }
 
-func parseVersion(name string) (wit.Version, bool) {
-	if !strings.HasSuffix(name, replacedSuffix) && !strings.HasSuffix(name, trashedSuffix) {
-		return wit.Version{}, false
-	}
-	dot := strings.LastIndexByte(name, '.')
-	saved, err := time.Parse(idLayout, name[:dot])
-	return wit.Version{ID: name[:dot], Reason: wit.Reason(name[dot+1:]), SavedMs: saved.UnixMilli()}, err == nil
+func (h *history) close() {
+	closeFD(h.dir)
+	closeFD(h.top)
 }
 
-// nextID is later than every other, even if the clock was set back.
-func (h *history) nextID() string {
-	now := time.Now().UTC()
+func (h *history) readNames() (err error) {
+	h.names, err = readFolder(h.dir)
+	h.names = slices.DeleteFunc(h.names, func(name string) bool { return timeOf(name).IsZero() || !is(statAt(h.dir, name), unix.S_IFREG) })
+	return err
+}
+
+func (h *history) file(name string) *resolvedPath {
+	return &resolvedPath{dir: h.dir, name: name, stat: statAt(h.dir, name)}
+}
+
+// timeOf is the id in the name of a history's file, or zero for any other name.
+func timeOf(name string) (saved time.Time) {
+	if dot := strings.LastIndexByte(name, '.'); dot > 0 && slices.Contains([]string{logSuffix, replacedSuffix, trashedSuffix}, name[dot:]) {
+		saved, _ = time.Parse(idLayout, name[:dot])
+	}
+	return saved
+}
+
+func idOf(saved time.Time) string { return saved.UTC().Format(idLayout) }
+
+// nextTime is later than every version's, even if the clock was set back.
+func (h *history) nextTime(lastLog *versionlog.Log) time.Time {
+	micros := time.Now().UnixMicro()
 	if len(h.names) > 0 {
-		newest, _ := parseVersion(h.names[len(h.names)-1])
-		if last, _ := time.Parse(idLayout, newest.ID); now.Sub(last) < time.Microsecond {
-			now = last.Add(time.Microsecond)
-		}
+		micros = max(micros, timeOf(h.names[len(h.names)-1]).UnixMicro()+1)
 	}
-	return now.Format(idLayout)
+	if n := len(lastLog.Records); n > 0 {
+		micros = max(micros, lastLog.Records[n-1].Version.Micros+1)
+	}
+	return time.UnixMicro(micros)
 }
 
-// retire saves the path's file as a version, then runs commit, which takes the
-// file away. Running prepare in between lets one journal flush serve both.
-func (g *Grant) retire(p *resolvedPath, suffix string, prepare, commit func() error) (wit.Version, error) {
-	h, err := openHistory(p.root, p.segments, true)
-	if err != nil {
-		return wit.Version{}, err
-	}
-	defer h.close()
-	name := h.nextID() + suffix
-	// A file with another name could still be changed through that one.
-	err = h.add(p, name, p.stat.Nlink == 1)
-	for _, step := range []func() error{prepare, func() error { return g.sync(h.dir) }, commit} {
-		if err == nil {
-			err = step()
-		}
-	}
-	if err != nil {
-		_ = unix.Unlinkat(h.dir, name, 0)
-		return wit.Version{}, err
-	}
-	if suffix == replacedSuffix {
-		h.prune(g.history - 1)
-	}
-	version, _ := parseVersion(name)
-	version.Size = p.stat.Size
-	return version, nil
+func (h *history) readLog(name string) (*versionlog.Log, error) {
+	data, err := h.file(name).readAll()
+	return versionlog.Parse(data), err
 }
 
-// add puts a file on the history: by a hard link if it may and the drive can, else as a copy.
-func (h *history) add(from *resolvedPath, name string, mayLink bool) error {
-	if mayLink && unix.Linkat(from.dir, from.name, h.dir, name, 0) == nil {
-		return nil
+// lastLog is the newest file if that is a log, and else an empty one.
+func (h *history) lastLog() (*versionlog.Log, error) {
+	if n := len(h.names); n > 0 && strings.HasSuffix(h.names[n-1], logSuffix) {
+		return h.readLog(h.names[n-1])
 	}
-	source := *from
-	return historyFiles.copyFile(&source, &resolvedPath{dir: h.dir, name: name})
+	return new(versionlog.Log), nil
 }
 
-func (g *Grant) copyFile(from, to *resolvedPath) error {
-	source, err := from.open(unix.O_RDONLY)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	return g.replace(to, replaceOptions{keepOld: true, like: from.stat}, func(file *os.File) error {
-		_, err := io.Copy(file, source)
-		return err
-	})
+// version is one saved text of a path.
+type version struct {
+	versionlog.Version
+	// name is the history's file that holds it.
+	name string
+	// replaced is when the next text took its place, from which its age counts.
+	replaced time.Time
 }
 
-// prune drops the oldest replaced versions. Trashed files are kept for ever.
-func (h *history) prune(keep int) {
-	for _, name := range slices.Backward(h.names) {
-		if !strings.HasSuffix(name, replacedSuffix) {
+func (v version) inLog() bool   { return strings.HasSuffix(v.name, logSuffix) }
+func (v version) trashed() bool { return strings.HasSuffix(v.name, trashedSuffix) }
+
+func (v version) describe() wit.Version {
+	reason := wit.Replaced
+	if v.trashed() {
+		reason = wit.Trashed
+	}
+	return wit.Version{ID: idOf(time.UnixMicro(v.Micros)), Reason: reason, Size: v.Size, SavedMs: v.replaced.UnixMilli()}
+}
+
+// plainVersion describes a version that is a file of its own. Nothing says who wrote it.
+func plainVersion(name string, stat *unix.Stat_t) version {
+	saved := timeOf(name)
+	return version{versionlog.Version{Micros: saved.UnixMicro(), Size: stat.Size, Foreign: true}, name, saved}
+}
+
+// versions are oldest first.
+func (h *history) versions() (all []version, err error) {
+	for _, name := range h.names {
+		if !strings.HasSuffix(name, logSuffix) {
+			if stat := statAt(h.dir, name); stat != nil {
+				all = append(all, plainVersion(name, stat))
+			}
 			continue
 		}
-		if keep--; keep < 0 {
-			_ = unix.Unlinkat(h.dir, name, 0) // the next write tries again
+		log, err := h.readLog(name)
+		if err != nil && !errors.Is(err, unix.ENOENT) {
+			return nil, err
+		}
+		for _, r := range log.Records {
+			r.Version.Sum = strings.Clone(r.Version.Sum) // it would keep the whole log in memory
+			all = append(all, version{r.Version, name, time.UnixMicro(r.Version.Micros)})
 		}
 	}
+	slices.SortStableFunc(all, func(a, b version) int { return a.replaced.Compare(b.replaced) })
+	for i := 1; i < len(all); i++ {
+		if all[i-1].inLog() {
+			all[i-1].replaced = all[i].replaced
+		}
+	}
+	return all, nil
+}
+
+func (h *history) text(v version) ([]byte, error) {
+	if !v.inLog() {
+		return h.file(v.name).readAll()
+	}
+	log, err := h.readLog(v.name)
+	at := slices.IndexFunc(log.Records, func(r versionlog.Record) bool { return r.Version == v.Version })
+	if err != nil || at < 0 {
+		return nil, errors.Join(err, os.ErrNotExist)
+	}
+	return log.Text(at)
+}
+
+func hideFromGit(dir int) {
+	if stat := statAt(dir, ".gitignore"); stat == nil || stat.Size == 0 {
+		_ = writeAt(dir, ".gitignore", 0, []byte("*\n")) // tried again at each write
+	}
+}
+
+// writeAt writes into one of a history's own files, which it makes if need be.
+func writeAt(dir int, name string, offset int64, data []byte) error {
+	file, err := (&resolvedPath{dir: dir, name: name}).open(unix.O_WRONLY | unix.O_CREAT)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = file.WriteAt(data, offset)
+	return err
 }
 
 // carryHistory offers a file's versions under its new path too. They also stay
 // under the old one, so that moving back and forth loses none.
-func carryHistory(root *rootInfo, from, to []string) error {
+func carryHistory(ctx context.Context, root *rootInfo, from, to []string) error {
 	old, err := openHistory(root, from, false)
-	if errors.Is(err, unix.ENOENT) {
-		return nil
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	defer old.close()
-	h, err := openHistory(root, to, true)
+	h, err := lockHistory(ctx, root, to, true)
 	if err != nil {
 		return err
 	}
@@ -182,8 +241,10 @@ func carryHistory(root *rootInfo, from, to []string) error {
 		if strings.HasSuffix(name, trashedSuffix) {
 			break // the rest are of an earlier file with the same path
 		}
-		if !slices.Contains(h.names, name) {
-			err = errors.Join(err, h.add(&resolvedPath{dir: old.dir, name: name}, name, true))
+		source, target := old.file(name), h.file(name)
+		// On a drive without hard links, a log may have grown since it was copied.
+		if target.stat == nil && unix.Linkat(old.dir, name, h.dir, name, 0) != nil || target.stat != nil && source.stat != nil && target.stat.Size < source.stat.Size {
+			err = errors.Join(err, historyFiles.copyFile(source, target))
 		}
 	}
 	return err

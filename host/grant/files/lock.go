@@ -24,6 +24,8 @@ const (
 // with the process however it dies.
 type Session struct {
 	held map[identity]int
+	// madeFolders is set by a Lock that had to make its file's folder.
+	madeFolders bool
 }
 
 // Close releases the session's locks.
@@ -43,7 +45,10 @@ func (c *Session) Lock(ctx context.Context, g *Grant, place wit.Place) (none wit
 	if len(c.held) >= maxLocks {
 		return none, wit.TooLarge.Errorf("a call may hold at most %d locks", maxLocks)
 	}
-	p, err := c.resolveLocked(ctx, g, place.Target.Path, resolveOptions{file: true, create: place.Parents, parents: place.Parents})
+	p, err := c.resolveLocked(ctx, g, place.Target.Path, resolveOptions{file: true})
+	if c.madeFolders = place.Parents && wit.NotFound.Is(err); c.madeFolders {
+		p, err = c.resolveLocked(ctx, g, place.Target.Path, resolveOptions{file: true, create: true, parents: true})
+	}
 	if err != nil {
 		return none, err
 	}

@@ -1,13 +1,16 @@
 package files
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"rockpool/wit"
 )
@@ -34,18 +37,38 @@ func split(path string) ([]string, error) {
 	return segments, nil
 }
 
-// fold reduces a name to what any file system might take it for: macOS ignores
-// letter case, composition and invisible characters, Windows drives a trailing dot or space.
+// fold reduces a name to what a file system or a person might take it for. macOS ignores letter case,
+// composition and invisible characters, Windows drives a trailing dot or space, and people
+// type the plain form of a space, quote, dash or ellipsis.
 func fold(name string) string {
 	if !isASCII(name) {
-		name = strings.ToUpper(norm.NFC.String(strings.Map(func(r rune) rune {
-			if unicode.Is(unicode.Cf, r) {
-				return -1
-			}
-			return r
-		}, name)))
+		name = norm.NFC.String(cases.Fold().String(strings.ToUpper(norm.NFD.String(strings.Map(plainForm, name)))))
+		if !strings.HasPrefix(name, "…") { // it must not become a dot name
+			name = strings.ReplaceAll(name, "…", "...")
+		}
 	}
-	return strings.ToLower(strings.TrimRight(name, ". "))
+	if trimmed := strings.TrimRight(name, ". "); trimmed != "" {
+		name = trimmed
+	}
+	return strings.ToLower(name)
+}
+
+func plainForm(r rune) rune {
+	switch {
+	case unicode.In(r, unicode.Cf, unicode.Variation_Selector):
+		return -1
+	case unicode.Is(unicode.Zs, r):
+		return ' '
+	case unicode.Is(unicode.Dash, r):
+		return '-'
+	case strings.ContainsRune("‘’‚‛ʼ′´", r):
+		return '\''
+	case strings.ContainsRune("“”„‟″", r):
+		return '"'
+	case r != '．' && width.LookupRune(r).Kind() == width.EastAsianFullwidth:
+		return width.LookupRune(r).Folded()
+	}
+	return r
 }
 
 func foldPath(segments []string) []string {
@@ -56,15 +79,14 @@ func foldPath(segments []string) []string {
 	return folded
 }
 
-// spelledAmong returns a name in the Unicode spelling that a folder has it in, or else as it is.
-func spelledAmong(names []string, name string) string {
-	wanted := norm.NFC.String(name)
-	for _, other := range names {
-		if norm.NFC.String(other) == wanted {
-			return other
-		}
+// lookAlikes are the names that a missing one may have meant: its other Unicode spelling, or else all that fold as it does.
+func lookAlikes(names []string, name string) []string {
+	folded := fold(name)
+	names = slices.DeleteFunc(names, func(other string) bool { return fold(other) != folded })
+	if at := slices.IndexFunc(names, func(other string) bool { return norm.NFC.String(other) == norm.NFC.String(name) }); at >= 0 {
+		return names[at : at+1]
 	}
-	return name
+	return names
 }
 
 func isASCII(s string) bool {
@@ -80,17 +102,37 @@ func hasPrefix(path, prefix []string) bool {
 	return len(prefix) <= len(path) && slices.Equal(path[:len(prefix)], prefix)
 }
 
-// barred says why a folded path is out of reach, or returns "".
-func (g *Grant) barred(root *rootInfo, folded []string) string {
-	for _, segment := range folded {
-		if slices.ContainsFunc(g.blocked, func(name string) bool { return segment == name || isShortFor(segment, name) }) {
-			return "the blocked name " + segment
-		}
-	}
-	if root != nil && slices.ContainsFunc(root.ownFiles, func(own []string) bool { return hasPrefix(folded, own) || isBackup(folded, own) }) {
-		return "Rockpool's own files"
+// barredName says why the grant's rules keep it from the last name of a folded path, or returns "".
+func (g *Grant) barredName(_ *rootInfo, folded []string) string {
+	name := folded[len(folded)-1]
+	switch {
+	case g.kind == KindFile: // the owner named it
+		return ""
+	case slices.ContainsFunc(g.blocked, func(blocked string) bool { return name == blocked || isShortFor(name, blocked) }):
+		return "the blocked name " + name
+	case strings.HasPrefix(name, ".") && g.hasPeoplesNames() && !slices.ContainsFunc(g.hidden, func(pattern string) bool { return matches(pattern, name) }):
+		return "a name that starts with a dot" + g.hiddenAdvice
 	}
 	return ""
+}
+
+func matches(pattern, name string) bool {
+	matched, _ := path.Match(pattern, name)
+	return matched || pattern == name
+}
+
+// barredPath says why a path is out of reach by its spelling, or returns "". The root may be unknown yet.
+func (g *Grant) barredPath(root *rootInfo, segments []string) string {
+	folded := foldPath(segments)
+	for i := range folded {
+		if why := g.barredName(root, folded[:i+1]); why != "" {
+			return why
+		}
+	}
+	if root == nil {
+		return ""
+	}
+	return root.protected.covers(slices.Concat(root.location, folded))
 }
 
 // isShortFor knows the second name that a Windows drive gives a folder: git~1 for .git.
@@ -101,12 +143,6 @@ func isShortFor(segment, name string) bool {
 	}
 	name = strings.TrimLeft(name, ".")
 	return segment[:tilde] == name[:min(len(name), 6)]
-}
-
-// isBackup knows the copies of a config file, such as openclaw.json.bak.1.
-func isBackup(path, of []string) bool {
-	last := len(of) - 1
-	return len(path) == len(of) && hasPrefix(path, of[:last]) && strings.HasSuffix(of[last], ".json") && strings.HasPrefix(path[last], of[last]+".")
 }
 
 func (g *Grant) allowsExtension(name string) bool {

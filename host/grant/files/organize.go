@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -43,20 +44,31 @@ func (*Session) Mkdir(_ context.Context, g *Grant, place wit.Place) (wit.Entry, 
 	return describe(p.path(), p.stat, time.Now()), nil
 }
 
-// Remove deletes a file from a cache.
+// Remove deletes a file for good, with its saved versions. A missing one is no error.
 func (c *Session) Remove(ctx context.Context, g *Grant, target wit.Target) (none wit.None, err error) {
 	if err := g.allow(VerbRemove); err != nil {
 		return none, err
 	}
-	p, err := c.resolveLocked(ctx, g, target.Path, resolveOptions{file: true, create: true})
-	if err != nil {
+	p, err := c.resolveLocked(ctx, g, target.Path, resolveOptions{file: true})
+	if wit.NotFound.Is(err) {
+		return none, nil
+	} else if err != nil {
 		return none, err
 	}
 	defer p.close()
-	if p.stat == nil {
-		return none, nil
+	if p.isLink || p.lookAlike {
+		return none, wit.Denied.Errorf("%q only leads to %q; give that name to delete it", target.Path, p.path())
 	}
-	return none, explain(p.path(), unix.Unlinkat(p.dir, p.name, 0))
+	if p.stat != nil {
+		err = cmp.Or(unix.Unlinkat(p.dir, p.name, 0), g.sync(p.dir))
+	}
+	if h, missing := lockHistory(ctx, p.root, p.segments, false); missing == nil {
+		defer h.close()
+		for _, name := range h.names {
+			err = cmp.Or(err, unix.Unlinkat(h.dir, name, 0))
+		}
+	}
+	return none, explain(p.path(), err)
 }
 
 // Move renames a file, or a folder that holds only what the grant could move itself.
@@ -77,7 +89,8 @@ func (c *Session) Move(ctx context.Context, g *Grant, request wit.MoveRequest) (
 	if err != nil {
 		return wit.Entry{}, err
 	}
-	if target, _ := split(request.To); hasPrefix(target, from.segments) && len(target) > len(from.segments) {
+	target, _ := split(request.To)
+	if hasPrefix(foldPath(target), foldPath(from.segments)) && len(target) > len(from.segments) {
 		return wit.Entry{}, wit.Invalid.Errorf("%q cannot be moved into itself", path)
 	}
 	to, err := g.resolve(request.To, resolveOptions{file: options.file, parents: request.Place.Parents})
@@ -85,6 +98,10 @@ func (c *Session) Move(ctx context.Context, g *Grant, request wit.MoveRequest) (
 		return wit.Entry{}, err
 	}
 	defer to.close()
+	if to.lookAlike && to.path() == from.path() { // the move changes only the name's case or punctuation
+		to.name = target[len(target)-1]
+		to.segments[len(to.segments)-1] = to.name
+	}
 	if err := c.move(ctx, g, from, to, options); err != nil {
 		return wit.Entry{}, explain(to.path(), err)
 	}
@@ -101,8 +118,14 @@ func (c *Session) move(ctx context.Context, g *Grant, from, to *resolvedPath, op
 	if from.isFolder() == options.file { // the new name was checked for the other kind
 		return changed(from.path())
 	}
+	rename := renameNew
 	if to.stat != nil {
-		return exists(cmp.Or(to.path(), "."))
+		// A drive that ignores case finds the file itself under its new name.
+		names, err := readFolder(to.dir)
+		if err != nil || identify(to.stat) != identify(from.stat) || fold(to.name) != fold(from.name) || slices.Contains(names, to.name) {
+			return exists(cmp.Or(to.path(), "."))
+		}
+		rename = unix.Renameat
 	}
 	carried := [][]string{nil}
 	if from.isFolder() {
@@ -111,12 +134,12 @@ func (c *Session) move(ctx context.Context, g *Grant, from, to *resolvedPath, op
 			return err
 		}
 	}
-	if err := renameNew(from.dir, from.name, to.dir, to.name); err != nil {
+	if err := rename(from.dir, from.name, to.dir, to.name); err != nil {
 		return err
 	}
 	for _, inner := range carried {
 		// The versions are still under the old path if this fails.
-		_ = carryHistory(from.root, slices.Concat(from.segments, inner), slices.Concat(to.segments, inner))
+		_ = carryHistory(ctx, from.root, slices.Concat(from.segments, inner), slices.Concat(to.segments, inner))
 	}
 	return errors.Join(g.sync(to.dir), g.sync(from.dir))
 }
@@ -124,25 +147,38 @@ func (c *Session) move(ctx context.Context, g *Grant, from, to *resolvedPath, op
 // contents lists the files in a folder that is about to move, relative to it.
 func (g *Grant) contents(ctx context.Context, from, to *resolvedPath) ([][]string, error) {
 	// A writer that has the folder open could add to it after the check below.
-	if slices.ContainsFunc(to.root.ownFiles, func(own []string) bool { return hasPrefix(own, foldPath(to.segments)) }) {
+	if to.root.protected.wouldHold(to.location) {
 		return nil, wit.Denied.Errorf("%q is out of reach: it would hold Rockpool's own files", to.path())
 	}
+	refuse := func(why string) error {
+		return wit.Denied.Errorf("%q cannot be moved as a whole, because %s; move its files one by one", from.path(), why)
+	}
 	var inside [][]string
-	err := g.visit(ctx, from, true, func(f found) error {
-		inner := strings.Split(f.path, "/")[len(from.segments):]
-		switch {
-		case f.name == draftName:
-		case f.barred:
-			return wit.Denied.Errorf("%q cannot be moved as a whole, because something in it is blocked; move its files one by one", from.path())
-		case is(f.stat, unix.S_IFDIR):
-		case is(f.stat, unix.S_IFREG) && g.allowsExtension(f.name):
-			inside = append(inside, inner)
-		default:
-			return wit.Denied.Errorf("%q cannot be moved as a whole, because %q is a link or has another extension; move its files one by one", from.path(), f.path)
-		}
-		return nil
+	err := g.visit(ctx, from, visitor{
+		recursive: true,
+		skip:      func(path string, _ wit.SkipReason) error { return refuse(fmt.Sprintf("%q cannot be read", path)) },
+		see: func(f found) error {
+			inner := strings.Split(f.path, "/")[len(from.segments):]
+			switch {
+			case is(f.stat, unix.S_IFREG) && isClutter(f.name):
+			case f.barred || g.barredPath(to.root, slices.Concat(to.segments, inner)) != "":
+				return refuse("something in it is hidden or blocked")
+			case is(f.stat, unix.S_IFDIR):
+			case is(f.stat, unix.S_IFREG) && g.allowsExtension(f.name):
+				inside = append(inside, inner)
+			default:
+				return refuse(fmt.Sprintf("%q is a link or has another extension", f.path))
+			}
+			return nil
+		},
 	})
 	return inside, err
+}
+
+// isClutter knows the files that systems and tools leave in any folder, which go where it goes.
+func isClutter(name string) bool {
+	clutter := []string{draftName, ".ds_store", ".localized", "icon\r", "thumbs.db", "desktop.ini", ".directory", ".gitkeep", ".keep"}
+	return slices.Contains(clutter, strings.ToLower(name)) || strings.HasPrefix(name, "._")
 }
 
 func checkMovable(p *resolvedPath, path string) error {

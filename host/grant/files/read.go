@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"io"
 	"math"
-	"os"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -71,21 +70,6 @@ func (g *Grant) withSpan(span wit.Span, use func(wit.Entry, *io.SectionReader) e
 	defer file.Close()
 	length := max(0, min(span.Length, p.stat.Size-span.Offset))
 	return explain(p.path(), use(describe(p.path(), p.stat, time.Now()), io.NewSectionReader(file, span.Offset, length)))
-}
-
-// open opens the path's file and updates its stat. Whatever was seen before, a
-// link or a FIFO may have the name by now.
-func (p *resolvedPath) open(flags int) (*os.File, error) {
-	fd, err := unix.Openat(p.dir, p.name, flags|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return nil, err
-	}
-	p.stat = new(unix.Stat_t)
-	if unix.Fstat(fd, p.stat) != nil || !is(p.stat, unix.S_IFREG) {
-		closeFD(fd)
-		return nil, notRegular(p.path())
-	}
-	return os.NewFile(uintptr(fd), p.name), nil
 }
 
 func describe(path string, stat *unix.Stat_t, now time.Time) wit.Entry {

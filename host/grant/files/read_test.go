@@ -18,7 +18,7 @@ func TestReadRanges(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "store")
 	require.NoError(t, os.WriteFile(path, []byte("0123456789"), 0o600))
 	read := func(verb files.Verb, ranges ...wit.Range) (wit.Chunk, error) {
-		grant := files.New(files.Rules{Common: kind.Common{Kind: files.KindFile}, Verbs: []files.Verb{verb}}, nil, path, nil)
+		grant := files.New(files.Rules{Common: kind.Common{Kind: files.KindFile}, Verbs: []files.Verb{verb}}, kind.Setup{}, path)
 		return new(files.Session).ReadRanges(t.Context(), grant, wit.RangesRequest{Ranges: ranges})
 	}
 

@@ -2,76 +2,77 @@ package files
 
 import (
 	"errors"
+	"io"
+	"math"
 	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
+
+	"rockpool/wit"
 )
 
 // draftName can be fixed because a writer holds its folder's lock. What a crash
 // leaves behind is therefore one file at most, gone with the next write there.
 const draftName = ".rockpool-tmp"
 
-type replaceOptions struct {
-	// keepOld saves the file being replaced, if the grant has a history.
-	keepOld bool
-	// exact fails if a program that takes no lock changes the file meanwhile.
-	exact bool
-	// like, if set, gives its mode to a file that does not exist yet.
-	like *unix.Stat_t
-}
-
-// replace gives the path new content all at once, and updates its stat.
-func (g *Grant) replace(p *resolvedPath, options replaceOptions, fill func(*os.File) error) (err error) {
-	if p.stat != nil {
-		options.like = p.stat
+// replace gives a path new content all at once, and updates its stat. A file that exists keeps its
+// attributes. A new one gets as many of the given ones as it can.
+func (g *Grant) replace(p *resolvedPath, like *attributes, fill func(draft *os.File) error) (err error) {
+	var old *os.File
+	if p.stat != nil && g.kind != KindCache && g != historyFiles { // no other program uses those
+		if old, err = new(*p).open(unix.O_RDONLY); err != nil {
+			return err
+		}
+		// The last close frees the replaced file, which the caller need not wait for.
+		defer func() { go old.Close() }()
+		if like, err = readAttributes(old); err != nil {
+			return err
+		}
 	}
-	temp, err := g.createTemp(p.dir, options.like)
+	draft, err := g.createDraft(p.dir, like != nil)
 	if err != nil {
 		return err
 	}
-	renamed := false
-	defer func() {
-		temp.Close()
-		if !renamed {
-			_ = unix.Unlinkat(p.dir, draftName, 0)
-		}
-	}()
-	if err := fill(temp); err != nil {
+	defer draft.Close()
+	defer func() { _ = unix.Unlinkat(p.dir, draftName, 0) }()
+	if err := fill(draft); err != nil {
 		return err
 	}
-	fd := int(temp.Fd())
-	commit := func() error {
-		if options.exact && p.stat != nil && !p.unchanged() {
-			return changed(p.path())
-		}
-		switch {
-		case p.stat == nil:
-			err = renameNew(p.dir, draftName, p.dir, p.name)
-		case g.kind == KindCache && exchange(p.dir, draftName, p.name) == nil:
-			// Ext4 flushes a file that is renamed over another, which a cache does not need.
-			return nil
-		default:
-			err = unix.Renameat(p.dir, draftName, p.dir, p.name)
-		}
-		renamed = err == nil
-		return err
-	}
-	if options.keepOld && p.stat != nil && g.history > 0 {
-		_, err = g.retire(p, replacedSuffix, func() error { return g.sync(fd) }, commit)
-	} else if err = g.sync(fd); err == nil {
-		err = commit()
-	}
-	if err != nil {
-		return err
-	}
-	p.stat = new(unix.Stat_t)
-	return errors.Join(g.sync(p.dir), unix.Fstat(fd, p.stat))
-}
-
-func (g *Grant) createTemp(dir int, like *unix.Stat_t) (*os.File, error) {
-	mode, _, exact := g.modes()
+	fd := int(draft.Fd())
 	if like != nil {
-		mode, exact = uint32(like.Mode)&0o777, true //nolint:unconvert // Mode is narrower on macOS
+		if err := like.apply(fd); err != nil && old != nil {
+			return wit.Failed.Errorf("%q was not changed, because it would lose its %s", p.path(), err)
+		}
+	}
+	if err := g.sync(fd); err != nil {
+		return err
+	}
+	switch {
+	case p.stat == nil:
+		err = renameNew(p.dir, draftName, p.dir, p.name)
+	case old == nil && exchange(p.dir, draftName, p.name) == nil:
+		// Ext4 flushes a file that is renamed over another, which is done already or not needed.
+	case old != nil && !awaitWriters(old):
+		return wit.Changed.Errorf("another program has %q open for writing and would lose what it adds, so nothing was written; "+
+			"append instead, or try again when that program has finished", p.path())
+	case old != nil && !sameContent(p.stat, statAt(p.dir, p.name)):
+		return changed(p.path())
+	default:
+		err = unix.Renameat(p.dir, draftName, p.dir, p.name)
+	}
+	if err != nil {
+		return err
+	}
+	p.stat = statOf(fd)
+	return g.sync(p.dir)
+}
+
+// createDraft makes a file that has a new file's mode, or is private until it gets another's.
+func (g *Grant) createDraft(dir int, private bool) (*os.File, error) {
+	mode, _, exact := g.modes()
+	if private {
+		mode = 0o600
 	}
 	const flags = unix.O_WRONLY | unix.O_CREAT | unix.O_EXCL | unix.O_CLOEXEC
 	fd, err := unix.Openat(dir, draftName, flags, mode)
@@ -81,21 +82,46 @@ func (g *Grant) createTemp(dir int, like *unix.Stat_t) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Some drives have no modes or owners, and only root may give a file away.
-	if like != nil {
-		_ = unix.Fchown(fd, int(like.Uid), int(like.Gid))
-	}
 	if exact {
-		_ = unix.Fchmod(fd, mode)
+		_ = unix.Fchmod(fd, mode) // some drives have no modes
 	}
 	return os.NewFile(uintptr(fd), draftName), nil
 }
 
-// unchanged leaves out the change time, which saving a version moves.
-func (p *resolvedPath) unchanged() bool {
-	var now unix.Stat_t
-	return unix.Fstatat(p.dir, p.name, &now, unix.AT_SYMLINK_NOFOLLOW) == nil &&
-		now.Ino == p.stat.Ino && now.Size == p.stat.Size && now.Mtim == p.stat.Mtim
+func (g *Grant) copyFile(from, to *resolvedPath) error {
+	source, err := new(*from).open(unix.O_RDONLY)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	return g.copyOpened(source, to)
+}
+
+func (g *Grant) copyOpened(source *os.File, to *resolvedPath) error {
+	like, err := readAttributes(source)
+	if err != nil {
+		return err
+	}
+	return g.replace(to, like, func(draft *os.File) error {
+		_, err := io.Copy(draft, io.NewSectionReader(source, 0, math.MaxInt64))
+		return err
+	})
+}
+
+// awaitWriters gives other programs a moment to close a file, and reports whether they did.
+func awaitWriters(file *os.File) bool {
+	for wait := time.Millisecond; hasWriter(int(file.Fd())); wait *= 2 {
+		if wait > 200*time.Millisecond {
+			return false
+		}
+		time.Sleep(wait)
+	}
+	return true
+}
+
+// sameContent leaves out the change time, which a new link or mode moves.
+func sameContent(a, b *unix.Stat_t) bool {
+	return b != nil && a.Ino == b.Ino && a.Size == b.Size && a.Mtim == b.Mtim
 }
 
 // sync skips a cache, whose content can be rebuilt.
@@ -112,11 +138,11 @@ func (g *Grant) sync(fd int) error {
 // renameNew never replaces a file.
 func renameNew(fromDir int, from string, toDir int, to string) error {
 	err := renameExclusive(fromDir, from, toDir, to)
-	if !errors.Is(err, unix.EINVAL) && !errors.Is(err, unix.ENOTSUP) {
+	if !errors.Is(err, unix.EINVAL) && !errors.Is(err, unix.ENOTSUP) && !errors.Is(err, unix.ENOSYS) {
 		return err
 	}
-	// Network drives lack the flag. There the folder's lock has to do.
-	if unix.Fstatat(toDir, to, new(unix.Stat_t), unix.AT_SYMLINK_NOFOLLOW) == nil {
+	// Network drives and some sandboxes lack the flag. There the folder's lock has to do.
+	if statAt(toDir, to) != nil {
 		return unix.EEXIST
 	}
 	return unix.Renameat(fromDir, from, toDir, to)

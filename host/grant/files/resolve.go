@@ -2,11 +2,13 @@ package files
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/sys/unix"
+	"golang.org/x/text/unicode/norm"
 
 	"rockpool/host/internal/paths"
 	"rockpool/wit"
@@ -22,21 +24,40 @@ type resolvedPath struct {
 	name string
 	// segments lead here from the root, through no link.
 	segments []string
+	location location
 	// stat is nil when nothing has the name.
 	stat *unix.Stat_t
-	// isLink says that the path's last segment was a link to here.
-	isLink bool
+	// isLink says that the last segment asked for was a link to here, and lookAlike that some segment only resembled its name.
+	isLink, lookAlike bool
 }
 
 func (p *resolvedPath) close()         { closeFD(p.dir) }
 func (p *resolvedPath) path() string   { return strings.Join(p.segments, "/") }
 func (p *resolvedPath) isFolder() bool { return is(p.stat, unix.S_IFDIR) }
 
-func is(stat *unix.Stat_t, format uint32) bool {
-	return stat != nil && uint32(stat.Mode)&unix.S_IFMT == format //nolint:unconvert // Mode is narrower on macOS
+// open opens the file and updates its stat. Whatever was seen before, a link or a FIFO may have the name by now.
+func (p *resolvedPath) open(flags int) (*os.File, error) {
+	fd, err := unix.Openat(p.dir, p.name, flags|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if p.stat = statOf(fd); !is(p.stat, unix.S_IFREG) {
+		closeFD(fd)
+		return nil, notRegular(p.path())
+	}
+	return os.NewFile(uintptr(fd), p.name), nil
 }
 
-// resolveOptions say what resolving a path is for.
+func (p *resolvedPath) readAll() ([]byte, error) {
+	file, err := p.open(unix.O_RDONLY)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readOpened(file, p.stat.Size)
+}
+
+// resolveOptions say what a path is resolved for.
 type resolveOptions struct {
 	// file requires an allowed extension, and refuses a folder.
 	file bool
@@ -44,7 +65,7 @@ type resolveOptions struct {
 	create, parents bool
 }
 
-// resolve walks a path. The caller closes the path.
+// resolve walks a path. The caller closes the result.
 func (g *Grant) resolve(path string, options resolveOptions) (*resolvedPath, error) {
 	rootPath, segments, err := g.locate(path, options)
 	if err != nil {
@@ -54,16 +75,14 @@ func (g *Grant) resolve(path string, options resolveOptions) (*resolvedPath, err
 	isLink := false
 	for links := range maxLinks {
 		dir, root, err := g.openRoot(rootPath, options.create)
-		if errors.Is(err, unix.ENOTDIR) {
-			return nil, wit.Invalid.Errorf("the granted folder is a file; %s", g.howToChange())
-		} else if err != nil {
+		if err != nil {
 			return nil, explain(path, err)
 		}
-		p := &resolvedPath{root: root, dir: dir, name: ".", isLink: isLink}
-		if why := g.barred(root, foldPath(segments)); why != "" && links > 0 {
-			err = wit.Denied.Errorf("%q goes through a link that leads to %s", path, why)
+		p := &resolvedPath{root: root, dir: dir, name: ".", location: root.location, isLink: isLink}
+		if why := g.barredPath(root, segments); why != "" && links > 0 {
+			err = wit.Denied.Errorf("%q goes through a link that leads out of reach", path)
 		} else if why != "" {
-			err = wit.Denied.Errorf("%q is out of reach: it leads to %s", path, why)
+			err = outOfReach(path, why)
 		} else {
 			err = g.walk(p, segments, options.parents)
 		}
@@ -79,14 +98,22 @@ func (g *Grant) resolve(path string, options resolveOptions) (*resolvedPath, err
 		// The link is only read here. The walk starts again and follows nothing.
 		rest := segments[len(p.segments):]
 		isLink = isLink || len(rest) == 0
-		target, err := filepath.EvalSymlinks(filepath.Join(root.real, p.path()))
-		if inside := segmentsOf(root.real); err == nil && hasPrefix(segmentsOf(target), inside) {
-			segments = slices.Concat(segmentsOf(target)[len(inside):], rest)
-			continue
+		target, inside := root.linkTarget(p.path())
+		if !inside {
+			return nil, wit.Denied.Errorf("%q is a link that leads outside the root, or nowhere", p.path())
 		}
-		return nil, wit.Denied.Errorf("%q is a link that leads outside the root, or nowhere", p.path())
+		segments = slices.Concat(target, rest)
 	}
 	return nil, wit.Denied.Errorf("%q goes through too many links", path)
+}
+
+// linkTarget is where a link in the root leads, if that is something in the root.
+func (root *rootInfo) linkTarget(path string) (segments []string, inside bool) {
+	target, err := filepath.EvalSymlinks(filepath.Join(root.real, path))
+	if err != nil || !paths.Within(root.real, target) {
+		return nil, false
+	}
+	return segmentsOf(target)[len(segmentsOf(root.real)):], true
 }
 
 // locate makes the checks that need no disk, so that a refused path creates nothing.
@@ -95,8 +122,8 @@ func (g *Grant) locate(path string, options resolveOptions) (root string, segmen
 		if path != "" {
 			return "", nil, wit.Denied.Errorf("a file grant reaches its one file, by the empty path")
 		}
-		file, stat := g.path, new(unix.Stat_t)
-		if unix.Lstat(file, stat) != nil || is(stat, unix.S_IFLNK) { // the owner's link may lead to any folder
+		file := g.path
+		if stat := statAt(unix.AT_FDCWD, file); stat == nil || is(stat, unix.S_IFLNK) { // the owner's link may lead to any folder
 			file = paths.Real(file)
 		}
 		return filepath.Dir(file), []string{filepath.Base(file)}, nil
@@ -104,8 +131,8 @@ func (g *Grant) locate(path string, options resolveOptions) (root string, segmen
 	if segments, err = split(path); err != nil {
 		return "", nil, err
 	}
-	if why := g.barred(nil, foldPath(segments)); why != "" {
-		return "", nil, wit.Denied.Errorf("%q is out of reach: it has %s", path, why)
+	if why := g.barredPath(nil, segments); why != "" {
+		return "", nil, outOfReach(path, why)
 	}
 	if options.file && len(segments) == 0 {
 		return "", nil, wit.Invalid.Errorf("the path names the root folder, not a file")
@@ -126,7 +153,7 @@ func (g *Grant) walk(p *resolvedPath, segments []string, parents bool) error {
 	}
 	for i, segment := range segments {
 		p.name, p.segments = segment, append(p.segments, segment)
-		if err := p.look(); err != nil || i == len(segments)-1 || is(p.stat, unix.S_IFLNK) {
+		if err := g.find(p); err != nil || i == len(segments)-1 || is(p.stat, unix.S_IFLNK) {
 			return err
 		}
 		var next int
@@ -152,17 +179,41 @@ func (g *Grant) walk(p *resolvedPath, segments []string, parents bool) error {
 	return nil
 }
 
-// look finds what has the path's name now, in either Unicode spelling.
+// find looks for p's name, or else for its one look-alike, and refuses a protected place by whatever name.
+func (g *Grant) find(p *resolvedPath) error {
+	if err := p.look(); err != nil {
+		return err
+	}
+	// A name with a tilde may be a Windows drive's second name for one that is out of reach.
+	if g.hasPeoplesNames() && (p.stat == nil || strings.Contains(p.name, "~")) {
+		names, err := readFolder(p.dir)
+		if err != nil {
+			return err
+		}
+		switch names = lookAlikes(names, p.name); {
+		case len(names) > 1:
+			return wit.Invalid.Errorf("%q does not exist, and could mean any of %+q; give one of those exactly", p.path(), names)
+		case len(names) == 1:
+			p.lookAlike = p.lookAlike || norm.NFC.String(names[0]) != norm.NFC.String(p.name)
+			p.name, p.segments[len(p.segments)-1] = names[0], names[0]
+			if err := p.look(); err != nil {
+				return err
+			}
+		case p.stat != nil:
+			return wit.Denied.Errorf("%q is a short name; give the whole one", p.path())
+		}
+	}
+	p.location = p.root.protected.child(p.location, fold(p.name), p.stat)
+	if place := p.root.protected.covers(p.location); place != "" {
+		return outOfReach(p.path(), place)
+	}
+	return nil
+}
+
+// look sees what has exactly p's name now.
 func (p *resolvedPath) look() error {
 	p.stat = new(unix.Stat_t)
 	err := unix.Fstatat(p.dir, p.name, p.stat, unix.AT_SYMLINK_NOFOLLOW)
-	if errors.Is(err, unix.ENOENT) && !isASCII(p.name) {
-		names, _ := readFolder(p.dir)
-		if name := spelledAmong(names, p.name); name != p.name {
-			p.name, p.segments[len(p.segments)-1] = name, name
-			err = unix.Fstatat(p.dir, p.name, p.stat, unix.AT_SYMLINK_NOFOLLOW)
-		}
-	}
 	if err != nil {
 		p.stat = nil
 	}
@@ -178,8 +229,8 @@ func (g *Grant) checkKind(p *resolvedPath, path string, options resolveOptions) 
 		return notRegular(path)
 	case options.file && p.isFolder():
 		return wit.Invalid.Errorf("%q is a folder, not a file", path)
-	case options.file && p.isLink && !g.allowsExtension(p.name):
-		return wit.Denied.Errorf("%q is a link to a file whose extension is not allowed", path)
+	case options.file && !g.allowsExtension(p.name):
+		return wit.Denied.Errorf("%q leads to a file whose extension is not allowed", path)
 	}
 	return nil
 }

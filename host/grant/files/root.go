@@ -1,10 +1,11 @@
 package files
 
 import (
-	"cmp"
+	"crypto/sha256"
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,30 +15,17 @@ import (
 	"rockpool/wit"
 )
 
-const folderFlags = unix.O_RDONLY | unix.O_DIRECTORY | unix.O_CLOEXEC
-
-// identity tells files apart, whatever path leads to them.
-type identity struct{ device, inode uint64 }
-
-func identify(stat *unix.Stat_t) identity {
-	return identity{uint64(stat.Dev), stat.Ino} //nolint:unconvert // Dev is narrower on macOS
-}
-
-func (a identity) compare(b identity) int {
-	return cmp.Or(cmp.Compare(a.device, b.device), cmp.Compare(a.inode, b.inode))
-}
-
 // rootInfoLife bounds how long it goes unnoticed that the owner has renamed a
 // root, or linked Rockpool's own files into it.
 const rootInfoLife = time.Second
 
 // rootInfo is what is worth remembering while a root stays the same folder.
 type rootInfo struct {
-	identity identity
-	seen     time.Time
-	real     string
-	// ownFiles are Rockpool's own files inside the root, as folded relative paths.
-	ownFiles [][]string
+	identity  identity
+	seen      time.Time
+	real      string
+	location  location
+	protected *protected
 }
 
 // openRoot opens the granted folder, which the owner may have made a link.
@@ -46,29 +34,72 @@ func (g *Grant) openRoot(path string, create bool) (int, *rootInfo, error) {
 	if errors.Is(err, unix.ENOENT) && !isASCII(path) {
 		fd, err = unix.Open(paths.Real(path), folderFlags, 0)
 	}
-	if errors.Is(err, unix.ENOENT) && create {
-		if _, err := g.inspect(path); err != nil {
-			return -1, nil, err
-		}
-		fd, err = g.makeRoot(paths.Real(path))
+	if errors.Is(err, unix.ENOENT) {
+		fd, err = g.missingRoot(path, create)
+	}
+	if errors.Is(err, unix.ENOTDIR) {
+		err = wit.Invalid.Errorf("the granted folder is a file; %s", g.howToChange())
 	}
 	if err != nil {
 		return -1, nil, err
 	}
-	var stat unix.Stat_t
-	err = unix.Fstat(fd, &stat)
+	id := identify(statOf(fd))
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if err == nil && (g.known == nil || g.known.identity != identify(&stat) || time.Since(g.known.seen) > rootInfoLife) {
-		if g.known, err = g.inspect(path); err == nil {
-			g.known.identity = identify(&stat)
+	if g.known == nil || g.known.identity != id || time.Since(g.known.seen) > rootInfoLife {
+		info, err := g.inspect(path)
+		if err != nil {
+			closeFD(fd)
+			return -1, nil, err
 		}
-	}
-	if err != nil {
-		closeFD(fd)
-		return -1, nil, err
+		info.identity, g.known = id, info
+		g.markSeen()
 	}
 	return fd, g.known, nil
+}
+
+// missingRoot makes a root only if it never existed. Otherwise notes would go to an
+// empty folder in the place of a drive that is not mounted.
+func (g *Grant) missingRoot(path string, create bool) (int, error) {
+	if _, err := g.inspect(path); err != nil {
+		return -1, err
+	}
+	if _, err := os.Stat(paths.Nearest(path)); err != nil || g.wasSeen() { // the first is a link that leads nowhere
+		return -1, wit.Failed.Errorf("the granted folder is gone: perhaps it was moved, or its drive is not mounted; "+
+			"its owner can bring it back, make it again, or %s", g.howToChange())
+	}
+	if !create {
+		return -1, wit.NotFound.Errorf("the granted folder does not exist yet; if the files are somewhere else, %s", g.howToChange())
+	}
+	return g.makeRoot(paths.Real(path))
+}
+
+// seenMarker is a file in the state folder which says that the root has existed. It is "" for
+// a root that the owner did not set.
+func (g *Grant) seenMarker() string {
+	if g.pathSetting == "" || g.config == nil {
+		return ""
+	}
+	return filepath.Join(g.config.StateDir, "roots", fmt.Sprintf("%.16x", sha256.Sum256([]byte(g.rootPath()))))
+}
+
+func (g *Grant) wasSeen() bool {
+	_, err := os.Stat(g.seenMarker())
+	return err == nil || g.pathSetting != "" && g.seen.Load()
+}
+
+func (g *Grant) markSeen() {
+	if marker := g.seenMarker(); marker != "" && !g.seen.Swap(true) && os.MkdirAll(filepath.Dir(marker), 0o700) == nil {
+		_ = os.WriteFile(marker, nil, 0o600) // without it, only this process knows
+	}
+}
+
+// rootPath is the granted folder, or the one that holds the granted file.
+func (g *Grant) rootPath() string {
+	if g.kind == KindFile {
+		return filepath.Dir(g.path)
+	}
+	return g.path
 }
 
 func (g *Grant) makeRoot(path string) (int, error) {
@@ -105,43 +136,16 @@ func (g *Grant) makeFolder(parent int, name string) (int, error) {
 	return fd, nil
 }
 
+// inspect refuses a root that lies in a protected place.
 func (g *Grant) inspect(path string) (*rootInfo, error) {
-	info := &rootInfo{real: paths.Real(path), seen: time.Now()}
-	root := foldPath(segmentsOf(info.real))
-	for _, file := range g.ownFiles {
-		own := foldPath(segmentsOf(paths.Real(file)))
-		if hasPrefix(root, own) {
-			return nil, wit.Denied.Errorf("the granted folder is among Rockpool's own files, which no module may reach; %s", g.howToChange())
-		}
-		if hasPrefix(own, root) {
-			info.ownFiles = append(info.ownFiles, own[len(root):])
-		}
+	info := &rootInfo{real: paths.Real(path), seen: time.Now(), protected: findProtected(g.config, g.ownFiles)}
+	info.location = info.protected.learn(info.real)
+	if place := info.protected.covers(info.location); place != "" {
+		return info, wit.Denied.Errorf("the granted folder is among %s, which no module may reach; %s", place, g.howToChange())
 	}
 	return info, nil
 }
 
 func segmentsOf(absolute string) []string {
-	return slices.DeleteFunc(strings.Split(absolute, "/"), func(s string) bool { return s == "" })
-}
-
-func openFolder(parent int, name string) (int, error) {
-	return unix.Openat(parent, name, folderFlags|unix.O_NOFOLLOW, 0)
-}
-
-func closeFD(fd int) { _ = unix.Close(fd) }
-
-// statOf describes an open file. If that fails, it has no kind.
-func statOf(fd int) *unix.Stat_t {
-	stat := new(unix.Stat_t)
-	_ = unix.Fstat(fd, stat)
-	return stat
-}
-
-// statAt describes what has a name, without following a link, or returns nil.
-func statAt(dir int, name string) *unix.Stat_t {
-	stat := new(unix.Stat_t)
-	if unix.Fstatat(dir, name, stat, unix.AT_SYMLINK_NOFOLLOW) != nil {
-		return nil
-	}
-	return stat
+	return strings.FieldsFunc(absolute, func(r rune) bool { return r == '/' })
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 
 	"rockpool/host/dispatch/slash"
@@ -24,7 +26,7 @@ const (
 // Verb is something that may be done to files.
 type Verb string
 
-// The verbs. Remove cannot be asked for: only a cache has it.
+// The verbs.
 const (
 	VerbRead    Verb = "read"
 	VerbList    Verb = "list"
@@ -52,6 +54,9 @@ const (
 	maxMaxMiB     = 4096
 )
 
+// defaultHistoryMiB limits all the saved versions under one root.
+const defaultHistoryMiB = 1024
+
 // Rules are a folder, file, cache or typed-folder grant in a manifest. docs/manifest.md documents them.
 type Rules struct {
 	kind.Common
@@ -61,10 +66,13 @@ type Rules struct {
 	Extensions *manifest.Value[[]string] `json:"extensions,omitempty"`
 	// Blocked names are out of reach at any depth, in any letter case.
 	Blocked []string `json:"blocked,omitempty"`
-	MaxMiB  int64    `json:"maxMiB,omitempty"`
-	Access  Access   `json:"access,omitempty"`
-	// History is how many replaced versions of each file the host keeps.
-	History int `json:"history,omitempty"`
+	// Hidden lists the names with a leading dot that are in reach.
+	Hidden manifest.Value[[]string] `json:"hidden,omitzero"`
+	MaxMiB int64                    `json:"maxMiB,omitempty"`
+	Access Access                   `json:"access,omitempty"`
+	// History, unless zero, has the host save versions, and keep at least this many of each file past the retention.
+	History    int                   `json:"history,omitempty"`
+	HistoryMiB manifest.Value[int64] `json:"historyMiB,omitzero"`
 	// Commands are those whose text is a typed folder.
 	Commands []string `json:"commands,omitempty"`
 }
@@ -75,12 +83,16 @@ func NewRules() kind.Rules { return new(Rules) }
 func (r Rules) maxMiB() int64 { return cmp.Or(r.MaxMiB, defaultMaxMiB) }
 func (r Rules) hasPath() bool { return r.Kind == KindFolder || r.Kind == KindFile }
 
+func (r Rules) historyMiB(settings manifest.Settings) int64 {
+	return min(max(cmp.Or(r.HistoryMiB.Get(settings), defaultHistoryMiB), 1), 1<<30)
+}
+
 // Check implements kind.Rules.
 func (r Rules) Check(m *manifest.Manifest) error {
-	if err := errors.Join(r.Path.Check(m, "string"), r.Extensions.Check(m, "array")); err != nil {
+	if err := errors.Join(r.Path.Check(m, "string"), r.Extensions.Check(m, "array"), r.Hidden.Check(m, "array"), r.HistoryMiB.Check(m, "integer")); err != nil {
 		return err
 	}
-	verbs := []Verb{VerbRead, VerbList, VerbCreate, VerbReplace, VerbAppend, VerbMkdir, VerbMove, VerbTrash}
+	verbs := []Verb{VerbRead, VerbList, VerbCreate, VerbReplace, VerbAppend, VerbMkdir, VerbMove, VerbTrash, VerbRemove}
 	if r.Kind == KindFile {
 		verbs = []Verb{VerbRead, VerbCreate, VerbReplace, VerbAppend}
 	}
@@ -105,6 +117,10 @@ func (r Rules) Check(m *manifest.Manifest) error {
 		return errors.New("a typed folder needs commands, and no other grant takes them")
 	case r.Kind == KindFile && r.Extensions != nil: // the owner would be shown a limit that nothing enforces
 		return errors.New("a file grant takes no extensions: its path names the file")
+	case (r.Kind == KindFile || r.Kind == KindCache) && !reflect.ValueOf(r.Hidden).IsZero():
+		return fmt.Errorf("a %s grant takes no hidden", r.Kind)
+	case r.HistoryMiB.Literal < 0 || r.History == 0 && r.HistoryMiB != manifest.Value[int64]{}:
+		return errors.New("historyMiB must be positive, and needs history")
 	case r.MaxMiB < 0 || r.MaxMiB > maxMaxMiB:
 		return fmt.Errorf("maxMiB must be from 1 to %d", maxMaxMiB)
 	case r.Access != "" && r.Access != AccessPrivate && r.Access != AccessPublic:
@@ -121,9 +137,13 @@ func (r Rules) Open(s kind.Setup) kind.Grant {
 	case r.Kind == KindTypedFolder:
 		return typedFolder{r, s}
 	case r.Kind == KindCache:
-		return New(r, s.Settings, filepath.Join(s.Config.CacheDir(s.Manifest.Name), s.Grant), nil)
+		return newPrivate(r, s, filepath.Join(s.Config.CacheDir(s.Manifest.Name), s.Grant))
 	case path != "":
-		return New(r, s.Settings, path, s.OwnFiles)
+		g := New(r, s, path)
+		if _, err := os.Stat(g.rootPath()); err == nil {
+			g.markSeen()
+		}
+		return g
 	}
 	return nil
 }
@@ -132,9 +152,9 @@ func (r Rules) Open(s kind.Setup) kind.Grant {
 func (r Rules) OpenTrial(s kind.Setup) (kind.Grant, string) {
 	switch dir := s.Config.TrialDir(s.Manifest.Name); {
 	case r.Kind == KindCache: // the module may have borrowed an installed one's name
-		return New(r, s.Settings, filepath.Join(dir, ".cache", s.Grant), nil), ""
+		return newPrivate(r, s, filepath.Join(dir, ".cache", s.Grant)), ""
 	case r.hasPath() && !s.Configured[r.Path.Setting]:
-		return New(r, s.Settings, filepath.Join(dir, r.Path.Setting), nil), "paths that --config does not set are stand-ins under " + dir
+		return newPrivate(r, s, filepath.Join(dir, r.Path.Setting)), "paths that --config does not set are stand-ins under " + dir
 	}
 	return r.Open(s), ""
 }
@@ -151,5 +171,5 @@ func (t typedFolder) ForCommand(command, text string) (kind.Grant, error) {
 	if typed == "" || !slices.Contains(t.rules.Commands, command) {
 		return nil, nil
 	}
-	return New(t.rules, t.setup.Settings, t.setup.Config.Expand(typed), t.setup.OwnFiles), config.CheckPath(typed)
+	return New(t.rules, t.setup, t.setup.Config.Expand(typed)), config.CheckPath(typed)
 }

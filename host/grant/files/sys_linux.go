@@ -1,6 +1,11 @@
 package files
 
-import "golang.org/x/sys/unix"
+import (
+	"errors"
+	"slices"
+
+	"golang.org/x/sys/unix"
+)
 
 func renameExclusive(fromDir int, from string, toDir int, to string) error {
 	return unix.Renameat2(fromDir, from, toDir, to, unix.RENAME_NOREPLACE)
@@ -10,4 +15,20 @@ func flush(fd int) error { return unix.Fsync(fd) }
 
 func exchange(dir int, a, b string) error {
 	return unix.Renameat2(dir, a, dir, b, unix.RENAME_EXCHANGE)
+}
+
+// readACL and writeACL have nothing to do, since an ACL is an extended attribute here.
+func readACL(int) []byte         { return nil }
+func writeACL(int, []byte) error { return nil }
+
+// hasWriter reports whether a file is open for writing anywhere, in which case the kernel refuses a read lease.
+func hasWriter(fd int) bool {
+	_, err := unix.FcntlInt(uintptr(fd), unix.F_SETLEASE, unix.F_RDLCK)
+	if err == nil {
+		_, _ = unix.FcntlInt(uintptr(fd), unix.F_SETLEASE, unix.F_UNLCK)
+	}
+	// Network drives refuse a lease for other reasons too.
+	var drive unix.Statfs_t
+	return errors.Is(err, unix.EAGAIN) && unix.Fstatfs(fd, &drive) == nil &&
+		!slices.Contains([]int64{unix.NFS_SUPER_MAGIC, unix.CIFS_SUPER_MAGIC, unix.SMB2_SUPER_MAGIC}, drive.Type)
 }

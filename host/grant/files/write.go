@@ -2,6 +2,7 @@ package files
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -14,7 +15,6 @@ import (
 
 const (
 	maxCacheFiles = 4096
-	smallestPage  = 4096
 )
 
 // Write creates, replaces or appends to a file, and returns once that is on disk.
@@ -28,7 +28,7 @@ func (c *Session) Write(ctx context.Context, g *Grant, request wit.WriteRequest)
 		return wit.Entry{}, err
 	}
 	defer p.close()
-	if err := g.write(p, request, size); err != nil {
+	if err := g.write(ctx, p, request, size); err != nil {
 		return wit.Entry{}, explain(p.path(), err)
 	}
 	return describe(p.path(), p.stat, time.Now()), nil
@@ -58,11 +58,11 @@ func (g *Grant) checkSize(size int64) error {
 	return nil
 }
 
-func (g *Grant) write(p *resolvedPath, request wit.WriteRequest, size int64) error {
+func (g *Grant) write(ctx context.Context, p *resolvedPath, request wit.WriteRequest, size int64) error {
 	if request.Expect != 0 && (p.stat == nil || changeStamp(p.stat) != request.Expect) {
 		return changed(p.path())
 	}
-	if p.stat != nil && request.Mode == wit.Create {
+	if p.stat != nil && (request.Mode == wit.Create || request.Mode == wit.Replace && p.lookAlike && g.history == 0) {
 		return exists(p.path())
 	}
 	if p.stat != nil && request.Mode == wit.Append {
@@ -71,29 +71,15 @@ func (g *Grant) write(p *resolvedPath, request wit.WriteRequest, size int64) err
 	if err := g.checkWrite(p, size); err != nil {
 		return err
 	}
-	pieces := request.Pieces
-	if p.stat != nil && request.Mode == wit.Append {
-		// The kernel finishes a write within one page even when the process is killed. A longer
-		// one can tear, so it goes through a copy, except in a store or cache: they
-		// may be huge, and their readers expect a torn end.
-		onePage := len(pieces) == 1 && p.stat.Size/smallestPage == (size-1)/smallestPage
-		// A note's other name may be outside the root, or a saved version that a crash left linked.
-		if g.kind == KindFile || g.kind == KindCache || onePage && p.stat.Nlink == 1 {
-			return g.appendInPlace(p, pieces)
+	return g.withHistory(ctx, p, func() error {
+		if p.stat == nil || request.Mode != wit.Append {
+			err := g.replace(p, nil, func(draft *os.File) error { return writePieces(draft, p, request.Pieces) })
+			if request.Mode != wit.Append || !errors.Is(err, unix.EEXIST) { // else another appender has just made the file
+				return err
+			}
 		}
-		pieces = append([]wit.Piece{{Length: p.stat.Size}}, pieces...)
-	}
-	var old *os.File
-	if slices.ContainsFunc(pieces, func(piece wit.Piece) bool { return piece.Length > 0 }) {
-		var err error
-		if old, err = new(*p).open(unix.O_RDONLY); err != nil {
-			return err
-		}
-		// The last close frees the replaced file, which the caller need not wait for.
-		defer func() { go old.Close() }()
-	}
-	return g.replace(p, replaceOptions{keepOld: request.Mode == wit.Replace, exact: request.Expect != 0 || request.Mode == wit.Append},
-		func(file *os.File) error { return writePieces(file, old, pieces) })
+		return g.appendInPlace(p, request.Pieces)
+	})
 }
 
 // checkWrite refuses to leave a file of this size at the path.
@@ -127,31 +113,51 @@ func (g *Grant) checkQuota(p *resolvedPath, size int64) error {
 	return err
 }
 
+// appendInPlace makes one write, which the system keeps apart from other programs' appends.
 func (g *Grant) appendInPlace(p *resolvedPath, pieces []wit.Piece) error {
 	file, err := p.open(unix.O_WRONLY | unix.O_APPEND)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if err = writePieces(file, nil, pieces); err == nil {
-		err = g.sync(int(file.Fd()))
+	var text []byte
+	for _, piece := range pieces {
+		text = append(text, piece.Bytes...)
 	}
-	if err != nil {
-		_ = file.Truncate(p.stat.Size) // a full disk must not leave half a line
-		return err
+	fd := int(file.Fd())
+	written, err := unix.Write(fd, text)
+	if err == nil && written < len(text) {
+		err = unix.ENOSPC
 	}
-	return unix.Fstat(int(file.Fd()), p.stat)
+	if err == nil {
+		err = g.sync(fd)
+	}
+	if p.stat = statOf(fd); err != nil && written > 0 {
+		// A full disk must not leave half a line, but what another program has added since must stay.
+		if end, _ := file.Seek(0, io.SeekCurrent); end != p.stat.Size || file.Truncate(end-int64(written)) != nil {
+			return wit.Failed.Errorf("%v; %d bytes of the text were added all the same", explain(p.path(), err), written)
+		}
+	}
+	return err
 }
 
-func writePieces(file, old *os.File, pieces []wit.Piece) (err error) {
+// writePieces fills a draft with ranges of the file at p and new bytes.
+func writePieces(draft *os.File, p *resolvedPath, pieces []wit.Piece) (err error) {
+	var old *os.File
+	if slices.ContainsFunc(pieces, func(piece wit.Piece) bool { return piece.Length > 0 }) {
+		if old, err = new(*p).open(unix.O_RDONLY); err != nil {
+			return err
+		}
+		defer old.Close()
+	}
 	for _, piece := range pieces {
 		if piece.Length > 0 {
 			if _, err = old.Seek(piece.Offset, io.SeekStart); err == nil {
-				_, err = io.CopyN(file, old, piece.Length)
+				_, err = io.CopyN(draft, old, piece.Length)
 			}
 		}
 		if err == nil && len(piece.Bytes) > 0 {
-			_, err = file.Write(piece.Bytes)
+			_, err = draft.Write(piece.Bytes)
 		}
 		if err != nil {
 			return err

@@ -2,21 +2,24 @@ package main
 
 // hostFunctions are imported apart from the SDK, so that any bytes can be sent to each.
 var hostFunctions = map[string]func(){
-	"stat":        hostStat,
-	"read":        hostRead,
-	"read-ranges": hostReadRanges,
-	"checksum":    hostChecksum,
-	"list":        hostList,
-	"lock":        hostLock,
-	"write":       hostWrite,
-	"mkdir":       hostMkdir,
-	"move":        hostMove,
-	"trash":       hostTrash,
-	"versions":    hostVersions,
-	"restore":     hostRestore,
-	"remove":      hostRemove,
-	"run":         hostRun,
-	"ask":         hostAsk,
+	"stat":         hostStat,
+	"read":         hostRead,
+	"read-ranges":  hostReadRanges,
+	"checksum":     hostChecksum,
+	"list":         hostList,
+	"lock":         hostLock,
+	"write":        hostWrite,
+	"mkdir":        hostMkdir,
+	"move":         hostMove,
+	"trash":        hostTrash,
+	"versions":     hostVersions,
+	"restore":      hostRestore,
+	"remove":       hostRemove,
+	"walk":         hostWalk,
+	"read-version": hostReadVersion,
+	"list-trash":   hostListTrash,
+	"run":          hostRun,
+	"ask":          hostAsk,
 }
 
 //go:wasmimport rockpool:host stat
@@ -57,6 +60,15 @@ func hostRestore()
 
 //go:wasmimport rockpool:host remove
 func hostRemove()
+
+//go:wasmimport rockpool:host walk
+func hostWalk()
+
+//go:wasmimport rockpool:host read-version
+func hostReadVersion()
+
+//go:wasmimport rockpool:host list-trash
+func hostListTrash()
 
 //go:wasmimport rockpool:host run
 func hostRun()

@@ -87,6 +87,12 @@ func do(_ *sdk.Call, args struct{ Act, With string }) (sdk.Result, error) {
 	case "spin":
 		for {
 		}
+	case "lock each":
+		for path := range strings.FieldsSeq(args.With) {
+			if err := notes.Lock(path, false); err != nil {
+				return sdk.Result{}, err
+			}
+		}
 	case "lock and sleep":
 		_ = notes.Lock(args.With, false)
 		fallthrough

@@ -1,0 +1,54 @@
+package security
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"rockpool/build/test/kit"
+)
+
+// openAppending is what `job >> file` does.
+func openAppending(h *kit.Home, name string) *os.File {
+	file, err := os.OpenFile(h.Path(notesRoot, name), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	require.NoError(h.T, err)
+	h.T.Cleanup(func() { file.Close() })
+	return file
+}
+
+func TestAppendsBesideAnotherProgramLoseNothing(t *testing.T) {
+	t.Parallel()
+	h := kit.NewHome(t, nil)
+	h.Write(notesRoot+"log.md", "")
+	require.NoError(t, os.Link(h.Path(notesRoot, "log.md"), h.Path("second name")))
+	job := openAppending(h, "log.md")
+	var lines []string
+	for i := range 60 {
+		mine, theirs := numbered(i, 100*i), fmt.Sprintf("job %d\n", i)
+		var wrote sync.WaitGroup
+		wrote.Go(func() { _, _ = job.WriteString(theirs) })
+		h.Call("research_append_file", args{"path": "log.md", "content": mine}).OK()
+		wrote.Wait()
+		lines = append(lines, mine, theirs)
+	}
+	require.ElementsMatch(t, lines, strings.SplitAfter(h.Read(notesRoot+"log.md"), "\n")[:len(lines)])
+	require.Equal(t, h.Read(notesRoot+"log.md"), h.Read("second name"))
+}
+
+func TestAFileThatAnotherProgramWritesIsNotReplaced(t *testing.T) {
+	t.Parallel()
+	h := kit.NewHome(t, nil)
+	h.Write(notesRoot+"log.md", "first\n")
+	job := openAppending(h, "log.md")
+	edit := args{"path": "log.md", "old_text": "first", "new_text": "1st"}
+	h.Call("research_edit_file", edit).Fails("open for writing")
+	_, err := job.WriteString("second\n")
+	require.NoError(t, err)
+	job.Close()
+	h.Call("research_edit_file", edit).OK()
+	require.Equal(t, "1st\nsecond\n", h.Read(notesRoot+"log.md"))
+}
