@@ -51,16 +51,9 @@ func invoke[Request, Reply any](_ wit.Func[Request, Reply], hostFunction func(),
 	return reply, err
 }
 
-// outbox is reused, because allocation is what a Go guest does worst.
-var outbox []byte
-
 func send(value any) {
-	outbox = wit.Encode(outbox[:0], value)
-	_, err := syscall.Write(syscall.Stdout, outbox)
+	_, err := syscall.Write(syscall.Stdout, wit.Encode(nil, value))
 	must(err)
-	if cap(outbox) > 1<<20 {
-		outbox = nil
-	}
 }
 
 func receive() []byte {

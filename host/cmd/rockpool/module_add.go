@@ -23,7 +23,8 @@ type addFlags struct {
 
 func moduleAddCommand() *cobra.Command {
 	var flags addFlags
-	cmd := &cobra.Command{
+	var cmd *cobra.Command
+	cmd = &cobra.Command{
 		Use:   "add {FILE | https://URL | oci://REFERENCE}",
 		Short: "Install or upgrade a module, after showing what it may do",
 		Long: `Install or upgrade a module, after showing what it may do.
@@ -33,19 +34,15 @@ changes or drops the signer, or is older needs an answer at the terminal, or --a
 		Example: `  rockpool module add journal.wasm
   rockpool module add oci://localhost:5000/journal:0.1.0 --key author.pub`,
 		Args: cobra.ExactArgs(1),
-		RunE: plainErrors(func(cmd *cobra.Command, args []string) error {
+		RunE: withModules(func(ctx context.Context, installed *catalog.Catalog, args []string) error {
 			expect, err := flags.expectation(cmd)
 			if err != nil {
 				return err
 			}
-			installed, err := findModules()
-			if err != nil {
-				return err
-			}
-			if err := flags.add(cmd.Context(), installed, args[0], expect); err != nil {
+			if err := flags.add(ctx, installed, args[0], expect); err != nil {
 				return fmt.Errorf("nothing was installed: %w", err)
 			}
-			return announce(cmd.Context(), installed)
+			return announce(ctx, installed)
 		}),
 	}
 	cmd.Flags().StringVar(&flags.sha256, "sha256", "", "refuse a module without this `digest`")
@@ -125,13 +122,9 @@ func moduleRemoveCommand() *cobra.Command {
 		Short:             "Remove an added module and leave its data; a standard one goes back to the shipped version",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeAdded,
-		RunE: plainErrors(func(cmd *cobra.Command, args []string) error {
+		RunE: withModules(func(ctx context.Context, installed *catalog.Catalog, args []string) error {
 			name := args[0]
-			installed, err := findModules()
-			if err != nil {
-				return err
-			}
-			if err := install.Remove(cmd.Context(), installed, name); err != nil {
+			if err := install.Remove(ctx, installed, name); err != nil {
 				return err
 			}
 			fmt.Printf("Removed %s. Your files are where they were.\n", name)
@@ -140,7 +133,7 @@ func moduleRemoveCommand() *cobra.Command {
 			} else if installed.Config.Sections[name] != nil {
 				fmt.Printf("Its section of the config is now ignored, and can be deleted.\n")
 			}
-			return announce(cmd.Context(), installed)
+			return announce(ctx, installed)
 		}),
 	}
 }
@@ -154,15 +147,6 @@ func completeAdded(*cobra.Command, []string, string) (names []string, _ cobra.Sh
 		}
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
-}
-
-// findModules does not check the config, which may have a section for a module that is yet to be added.
-func findModules() (*catalog.Catalog, error) {
-	cfg, executable, err := locate()
-	if err != nil {
-		return nil, err
-	}
-	return catalog.Find(cfg, executable), nil
 }
 
 // announce tells OpenClaw of a change. Running hosts notice it by themselves.

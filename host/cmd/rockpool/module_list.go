@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -32,11 +33,7 @@ func moduleListCommand() *cobra.Command {
 		Use:   "list",
 		Short: "List the installed modules, and check each against its pin",
 		Args:  cobra.NoArgs,
-		RunE: plainErrors(func(*cobra.Command, []string) error {
-			installed, err := findModules()
-			if err != nil {
-				return err
-			}
+		RunE: withModules(func(_ context.Context, installed *catalog.Catalog, _ []string) error {
 			if asJSON {
 				return printJSON(listModules(installed))
 			}
@@ -96,16 +93,13 @@ func moduleInspectCommand() *cobra.Command {
 		Use:   "inspect {FILE | https://URL | oci://REFERENCE | NAME}",
 		Short: "Show a module's tools, commands, digest and grants, without running it",
 		Args:  cobra.ExactArgs(1),
-		RunE: plainErrors(func(cmd *cobra.Command, args []string) error {
-			installed, err := findModules()
-			if err != nil {
-				return err
-			}
+		RunE: withModules(func(ctx context.Context, installed *catalog.Catalog, args []string) error {
+			var err error
 			download := new(install.Download)
 			if m := installed.Module(args[0]); m != nil {
 				download.Wasm, _, err = m.Code()
 			} else {
-				download, err = fetch(cmd.Context(), args[0])
+				download, err = fetch(ctx, args[0])
 			}
 			if err != nil {
 				return err

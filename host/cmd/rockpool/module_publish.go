@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rockpool/host/module/catalog"
 	"rockpool/host/module/install"
 )
 
@@ -78,12 +79,8 @@ func moduleSignCommand() *cobra.Command {
 		Short: "Sign a module, writing FILE.minisig",
 		Long:  "Sign a module, writing FILE.minisig. A key's password comes from " + envPassword + ", or else the terminal.",
 		Args:  cobra.ExactArgs(1),
-		RunE: plainErrors(func(cmd *cobra.Command, args []string) error {
-			cfg, err := loadConfig()
-			if err != nil {
-				return err
-			}
-			key, err := install.SecretKey(cfg.Expand(keyFile), func() (string, error) { return password(cmd.Context(), "Password: ") })
+		RunE: withModules(func(ctx context.Context, installed *catalog.Catalog, args []string) error {
+			key, err := install.SecretKey(installed.Config.Expand(keyFile), func() (string, error) { return password(ctx, "Password: ") })
 			if err != nil {
 				return err
 			}
@@ -105,8 +102,8 @@ func modulePushCommand() *cobra.Command {
 		Long: `Upload a module and its signature to an OCI registry, with the login that Docker has stored.
 With no tag, it is tagged with its version and as latest.`,
 		Args: cobra.ExactArgs(2),
-		RunE: plainErrors(func(cmd *cobra.Command, args []string) error {
-			pushed, err := install.Push(cmd.Context(), args[0], args[1])
+		RunE: withModules(func(ctx context.Context, _ *catalog.Catalog, args []string) error {
+			pushed, err := install.Push(ctx, args[0], args[1])
 			if err != nil {
 				return err
 			}

@@ -13,15 +13,20 @@ import (
 	"golang.org/x/term"
 
 	"rockpool/host/internal/terminal"
+	"rockpool/host/module/catalog"
 	"rockpool/host/module/install"
 )
 
-// plainErrors is for commands whose errors can quote a module or a server.
-func plainErrors(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+// withModules hands a command the installed modules. It does not check the config, which may have a section for a module
+// that is yet to be added. The command's error may quote a module or a server, so it is made safe to print.
+func withModules(run func(ctx context.Context, installed *catalog.Catalog, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		err := run(cmd, args)
-		if err == nil || errors.Is(err, errReported) {
-			return err
+		installed, err := findModules()
+		if err == nil {
+			err = run(cmd.Context(), installed, args)
+		}
+		if err == nil {
+			return nil
 		}
 		plain := fmt.Errorf("%.2000s", terminal.Line(strings.ReplaceAll(err.Error(), "\n", "; ")))
 		if _, isUsage := errors.AsType[usageError](err); isUsage {
@@ -29,6 +34,14 @@ func plainErrors(run func(*cobra.Command, []string) error) func(*cobra.Command, 
 		}
 		return plain
 	}
+}
+
+func findModules() (*catalog.Catalog, error) {
+	cfg, executable, err := locate()
+	if err != nil {
+		return nil, err
+	}
+	return catalog.Find(cfg, executable), nil
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

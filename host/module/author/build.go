@@ -33,9 +33,6 @@ func Build(ctx context.Context, dir, output string) (string, error) {
 	if err := wasmfile.CheckLinkage(wasm, grant.FunctionNames()); err != nil {
 		return "", err
 	}
-	if wasm, err = wasmfile.MergeData(wasm); err != nil {
-		return "", err
-	}
 	if output == "" {
 		output = filepath.Join(dir, m.Name()+".wasm")
 	}

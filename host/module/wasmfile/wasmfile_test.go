@@ -59,13 +59,11 @@ func FuzzSections(f *testing.F) {
 		if err == nil || !strings.Contains(err.Error(), "no Rockpool manifest") {
 			return
 		}
-		// Neither merging nor stamping changes what the module imports and exports.
-		merged, err := MergeData(bytes.Clone(wasm))
-		require.NoError(t, err)
-		if all, _ := sections(bytes.NewReader(merged), int64(len(merged))); len(all) == maxSections {
+		// Stamping does not change what the module imports and exports.
+		if all, _ := sections(bytes.NewReader(wasm), int64(len(wasm))); len(all) == maxSections {
 			return
 		}
-		stamped := Stamp(merged, manifest)
+		stamped := Stamp(bytes.Clone(wasm), manifest)
 		found, err := manifestOf(stamped)
 		require.NoError(t, err)
 		require.Equal(t, string(manifest), string(found))
