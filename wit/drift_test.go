@@ -40,7 +40,7 @@ type describer struct {
 	cases map[string][]string
 }
 
-var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+var wordStart = regexp.MustCompile(`([a-z0-9]|HTTP)([A-Z])`)
 
 func kebab(name string) string { return strings.ToLower(wordStart.ReplaceAllString(name, "$1-$2")) }
 

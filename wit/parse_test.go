@@ -40,7 +40,7 @@ func parseWIT(text string) (contract, error) {
 		`use [a-z-]+\.\{[a-z, -]+\};`:      func([]string) {},
 		`import ([a-z-]+);`:                func(m []string) { imported = append(imported, m[1]) },
 		`(record|enum) ([a-z-]+) \{ ([^{}]*?),? \}`: func(m []string) { c.Types[m[2]] = m[1] + " { " + m[3] + " }" },
-		`(export )?([a-z-]+): func\((?:[a-z-]+: ([a-z-]+))?\)( -> [^;]+)?;`: func(m []string) {
+		`(export )?([a-z-]+): func\((?:[a-z-]+: ([a-z0-9-]+))?\)( -> [^;]+)?;`: func(m []string) {
 			if signature := "(" + m[3] + ")" + m[4]; m[1] != "" {
 				c.Exports[m[2]] = signature
 			} else {

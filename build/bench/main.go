@@ -26,6 +26,7 @@ var suites = []suite{
 	{"qmd", compareQmd},
 	{"gateway", compareGateway},
 	{"queue", measureQueue},
+	{"http", compareHTTP},
 	{"all-calls", timeAllCalls},
 }
 

@@ -117,7 +117,7 @@ func (h *Host) run(ctx context.Context, caller Caller, name string, size int, ad
 	} else if size > MaxRequest {
 		err = ErrTooLarge
 	} else {
-		c.grants.Grants = c.module.grants
+		c.grants.Grants, c.grants.Announce = c.module.grants, c.announcer(c.record)
 		err = admit(c, entry)
 	}
 	var result Result

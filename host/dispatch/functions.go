@@ -5,6 +5,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"time"
 
 	"rockpool/host/dispatch/audit"
 	"rockpool/host/grant/kind"
@@ -40,4 +41,14 @@ func (c *call) perform(ctx context.Context, function kind.Function, request any)
 		c.record.Add(access, use.Effect != kind.NoEffect || wit.Denied.Is(err))
 	}
 	return reply, fault
+}
+
+// announcer logs what is about to leave the machine on a line of its own, which not even the host's death can lose.
+func (c *call) announcer(caller audit.Record) func(string, kind.Use) error {
+	return func(action string, use kind.Use) error {
+		record := caller
+		record.Time, record.Outcome, record.Module, record.Digest = time.Now().UTC(), audit.Sending, c.module.Name(), c.module.Digest()
+		record.Add(audit.Access{Action: action, Grant: use.Grant, Path: use.Path}, true)
+		return c.host.audit.Write(&record)
+	}
 }

@@ -3,6 +3,7 @@ package dispatch
 import (
 	"fmt"
 	"io"
+	"maps"
 	"reflect"
 	"sync"
 
@@ -63,7 +64,8 @@ func (m *module) seeSetting(setting string) string {
 }
 
 func (m *module) sameAs(other *catalog.Module) bool {
-	return other.Enabled && m.Path == other.Path && reflect.DeepEqual(m.Settings, other.Settings) && m.Digest() == other.Digest()
+	return other.Enabled && m.Path == other.Path && reflect.DeepEqual(m.Settings, other.Settings) && maps.Equal(m.Secrets, other.Secrets) &&
+		m.Digest() == other.Digest()
 }
 
 func (m *module) close() {

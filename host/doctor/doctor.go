@@ -44,11 +44,11 @@ func Run(ctx context.Context, configFile, executable string, report func(kind.Fi
 	switch {
 	case configFile != "":
 		source = configFile
-	case os.Getenv(config.EnvJSON) != "" && !gateway.hasPlugin():
+	case config.IsInherited() && !gateway.hasPlugin():
 		source = config.EnvJSON
 	case gateway.hasPlugin():
 		source = "OpenClaw's plugins.entries." + openclaw.PluginID + ".config"
-		if os.Getenv(config.EnvJSON) == "" {
+		if !config.IsInherited() {
 			configErr = cfg.Parse(gateway.config.OwnSettings())
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"rockpool/host/grant/files"
+	"rockpool/host/grant/http"
 	"rockpool/host/grant/kind"
 	"rockpool/host/grant/process"
 	"rockpool/host/internal/config"
@@ -25,6 +26,7 @@ var Kinds = []kind.Kind{
 	{Name: files.KindCache, NewRules: files.NewRules, Functions: files.Functions},
 	{Name: files.KindTypedFolder, NewRules: files.NewRules, Functions: files.Functions},
 	{Name: "process", NewRules: process.NewRules, Functions: process.Functions},
+	{Name: "http", NewRules: http.NewRules, Functions: http.Functions},
 }
 
 // Functions is all that a module can ask of the host, by name.

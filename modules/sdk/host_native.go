@@ -17,6 +17,7 @@ var (
 	hostStat, hostRead, hostReadRanges, hostChecksum, hostList, hostLock, hostWrite func()
 	hostMkdir, hostMove, hostTrash, hostVersions, hostRestore, hostRemove           func()
 	hostWalk, hostReadVersion, hostListTrash                                        func()
+	hostHTTPSend, hostHTTPStart, hostHTTPWait, hostHTTPReceive, hostHTTPCancel      func()
 	hostRun, hostAsk                                                                func()
 )
 

@@ -55,3 +55,18 @@ func hostRun()
 
 //go:wasmimport rockpool:host ask
 func hostAsk()
+
+//go:wasmimport rockpool:host http-send
+func hostHTTPSend()
+
+//go:wasmimport rockpool:host http-start
+func hostHTTPStart()
+
+//go:wasmimport rockpool:host http-wait
+func hostHTTPWait()
+
+//go:wasmimport rockpool:host http-receive
+func hostHTTPReceive()
+
+//go:wasmimport rockpool:host http-cancel
+func hostHTTPCancel()

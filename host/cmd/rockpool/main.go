@@ -5,6 +5,8 @@
 package main
 
 import (
+	"io"
+	"log"
 	"os"
 
 	"rockpool/host/sandbox/keeper"
@@ -18,5 +20,6 @@ func main() {
 	if len(os.Args) == 2 && os.Args[1] == keeper.Command {
 		os.Exit(keeper.Main())
 	}
+	log.SetOutput(io.Discard) // net/http logs the stray bytes that a server sends, which may echo a secret
 	os.Exit(runCommandLine())
 }

@@ -34,6 +34,8 @@ const (
 	TimedOut  Outcome = "timeout"
 	Cancelled Outcome = "cancelled"
 	Crashed   Outcome = "crashed"
+	// Sending is no ending: it marks the line that is written before each request that a call sends.
+	Sending Outcome = "sending"
 )
 
 // Record is one call, and one line of the log.

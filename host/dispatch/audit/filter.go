@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Outcomes are all the ways that a call can end.
-var Outcomes = []Outcome{OK, Failed, Refused, TimedOut, Cancelled, Crashed}
+// Outcomes are all that a record can have.
+var Outcomes = []Outcome{OK, Failed, Refused, TimedOut, Cancelled, Crashed, Sending}
 
 // Filter picks records. An empty field passes all, and letter case is ignored.
 type Filter struct {

@@ -93,3 +93,11 @@ func describePath(path, home string) string {
 	}
 	return terminal.Word(path)
 }
+
+// Exposure implements kind.Rules. A grant without a path is the module's own space.
+func (r Rules) Exposure() (exposure kind.Exposure) {
+	if (r.Kind == KindTypedFolder || r.Path.Setting != "") && (slices.Contains(r.Verbs, VerbRead) || slices.Contains(r.Verbs, VerbList)) {
+		exposure.Reveals = "what it reads of your files"
+	}
+	return exposure
+}

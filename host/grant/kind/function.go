@@ -52,7 +52,9 @@ const (
 // Call is the grants of one call in progress, and what their kinds keep for that long.
 type Call struct {
 	Grants map[string]Grant
-	state  map[reflect.Type]io.Closer
+	// Announce, if set, logs a use at once, ahead of the call's own record. Any goroutine may call it.
+	Announce func(action string, use Use) error
+	state    map[reflect.Type]io.Closer
 }
 
 // Lookup returns the call's grant of that name, if it is a G.

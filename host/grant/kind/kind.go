@@ -27,6 +27,8 @@ type Rules interface {
 	Check(*manifest.Manifest) error
 	// Right words the grant for consent, and describes it for comparing upgrades.
 	Right(Setup) Right
+	// Exposure says whether the grant shows the module something of the owner's, or lets it pass things on.
+	Exposure() Exposure
 	// Examine checks the grant for doctor. It changes nothing.
 	Examine(context.Context, Setup) []Finding
 	// Open gives the grant to a module that the owner has agreed to. Nil gives nothing.
@@ -46,6 +48,16 @@ type Common struct {
 // Condition implements Rules.
 func (c Common) Condition() *manifest.Value[bool] { return c.When }
 
+// Exposure implements Rules, for a grant that neither reveals nor sends.
+func (Common) Exposure() Exposure { return Exposure{} }
+
+// Exposure is what consent needs to warn of a module that can both learn and send.
+type Exposure struct {
+	// Reveals completes "It can send …", as "what it reads of your files" does.
+	Reveals string
+	Sends   bool
+}
+
 // Grant is a grant that a running module holds. Several calls may use it at once.
 // If it is an io.Closer, it is closed when the module is.
 type Grant any
@@ -62,7 +74,9 @@ type Setup struct {
 	Settings manifest.Settings
 	// Configured are the settings that the owner wrote, as against defaults.
 	Configured map[string]bool
-	Config     *config.Config
+	// Secrets are the secret settings that are set. Settings holds only their placeholders.
+	Secrets map[string]config.Secret
+	Config  *config.Config
 	// Executable is the host binary.
 	Executable string
 	// OwnFiles are the places that no grant may reach.

@@ -129,3 +129,6 @@ func describeSchema(schema json.RawMessage) string {
 }
 
 func quoteAll(words ...string) string { return terminal.Words(words, " ") }
+
+// Exposure implements kind.Rules.
+func (r Rules) Exposure() kind.Exposure { return kind.Exposure{Reveals: "what its program prints"} }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"rockpool/host/grant/kind"
@@ -104,12 +105,17 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// environment is all that the program sees of the host's, plus the fixed values.
+// environment is all that the program sees of the host's, less the module's secrets, plus the fixed values.
 func (g *Grant) environment() map[string]string {
 	env := map[string]string{}
 	for _, name := range g.rules.PassEnv {
 		if value, ok := os.LookupEnv(name); ok {
 			env[name] = value
+		}
+	}
+	for _, secret := range g.setup.Secrets {
+		if value, err := g.setup.Config.Reveal(secret); err == nil {
+			maps.DeleteFunc(env, func(_, passed string) bool { return strings.TrimSpace(passed) == value })
 		}
 	}
 	maps.Copy(env, g.rules.Env)

@@ -8,8 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"strconv"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -17,8 +20,25 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// EnvJSON holds the configuration when there is no file. The OpenClaw shim sets it.
-const EnvJSON = "ROCKPOOL_CONFIG_JSON"
+// The variables that give the configuration when there is no file.
+const (
+	// EnvJSON holds it.
+	EnvJSON = "ROCKPOOL_CONFIG_JSON"
+	// envDescriptor names an open descriptor to read it from. The OpenClaw shim sets this one, to keep secrets out of the environment.
+	envDescriptor = "ROCKPOOL_CONFIG_FD"
+)
+
+// fromDescriptor is nil if there is no descriptor. No child inherits it or its variable.
+var fromDescriptor = sync.OnceValues(func() ([]byte, error) {
+	number, err := strconv.ParseUint(os.Getenv(envDescriptor), 10, 16)
+	if err != nil {
+		return nil, nil
+	}
+	file := os.NewFile(uintptr(number), envDescriptor)
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxText))
+	return data, errors.Join(err, os.Unsetenv(envDescriptor))
+})
 
 const maxText = 4 << 20
 
@@ -30,15 +50,27 @@ type Config struct {
 	Home, OpenClawDir string
 	// StateDir holds added modules, compiled code, caches and the audit log.
 	StateDir string
+	// SecretProviders are the files that SecretRefs can name.
+	SecretProviders map[string]SecretProvider
 	// Sections are the modules' settings as written. The catalog checks them.
 	Sections map[string]json.RawMessage
 }
 
+// IsInherited reports whether the parent process has given a configuration.
+func IsInherited() bool {
+	data, _ := fromDescriptor()
+	return data != nil || os.Getenv(EnvJSON) != ""
+}
+
 // Load reads the file, or with no file the environment, or gives the defaults.
 func Load(file string) (*Config, error) {
-	data := []byte(os.Getenv(EnvJSON))
+	data, err := fromDescriptor()
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the config: %w", err)
+	} else if data == nil {
+		data = []byte(os.Getenv(EnvJSON))
+	}
 	if file != "" {
-		var err error
 		if data, err = ReadText(file); err != nil {
 			return nil, fmt.Errorf("cannot read the config: %w", err)
 		}
@@ -80,7 +112,12 @@ func (c *Config) Parse(data []byte) error {
 	if err := CheckPath(stateDir); err != nil {
 		return fmt.Errorf("stateDir: %w", err)
 	}
+	if raw, ok := c.Sections["secretProviders"]; ok && json.Unmarshal(raw, &c.SecretProviders) != nil {
+		return errors.New(`secretProviders must map names to objects such as {"source": "file", "path": "~/secrets.json"}`)
+	}
+	maps.DeleteFunc(c.SecretProviders, func(_ string, provider SecretProvider) bool { return provider.Path == "" })
 	delete(c.Sections, "stateDir")
+	delete(c.Sections, "secretProviders")
 	c.StateDir = c.Expand(cmp.Or(stateDir, "{openclaw}/rockpool"))
 	return nil
 }

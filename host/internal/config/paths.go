@@ -77,5 +77,8 @@ func (c *Config) OwnFiles() []string {
 			paths = append(paths, c.Expand(file))
 		}
 	}
+	for _, provider := range c.SecretProviders {
+		paths = append(paths, c.Expand(provider.Path))
+	}
 	return paths
 }

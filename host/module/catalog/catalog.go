@@ -70,13 +70,21 @@ func (c *Catalog) StandardDir() string { return filepath.Join(filepath.Dir(c.Exe
 
 // OwnFiles are the places that no grant may reach.
 func (c *Catalog) OwnFiles() []string {
-	return append(c.Config.OwnFiles(), c.Executable, c.StandardDir())
+	own := append(c.Config.OwnFiles(), c.Executable, c.StandardDir())
+	for _, m := range c.Modules {
+		for _, secret := range m.Secrets {
+			if file := c.Config.SecretFile(secret); file != "" {
+				own = append(own, file)
+			}
+		}
+	}
+	return own
 }
 
 // Setup is what the kind of a module's grant needs to know.
 func (c *Catalog) Setup(m *Module, grant string) kind.Setup {
 	return kind.Setup{
-		Manifest: m.Manifest, Settings: m.Settings, Configured: m.Configured,
+		Manifest: m.Manifest, Settings: m.Settings, Configured: m.Configured, Secrets: m.Secrets,
 		Config: c.Config, Executable: c.Executable, OwnFiles: c.OwnFiles(), Grant: grant,
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"rockpool/host/grant"
 	"rockpool/host/grant/kind"
+	"rockpool/host/internal/config"
 	"rockpool/host/module/manifest"
 	"rockpool/host/module/wasmfile"
 )
@@ -28,6 +29,8 @@ type Module struct {
 	Settings manifest.Settings
 	// Configured are the settings that the owner wrote, as against defaults.
 	Configured map[string]bool
+	// Secrets are the secret settings that are set. Settings holds only their placeholders.
+	Secrets map[string]config.Secret
 	// Trial marks a module that is run alone and that nobody has agreed to. It
 	// gets real folders and programs only where a config file names them.
 	Trial bool

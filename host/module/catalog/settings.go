@@ -18,6 +18,7 @@ func (m *Module) Configure(cfg *config.Config) error {
 		return fmt.Errorf("config: %s must be an object", m.Name())
 	}
 	m.Enabled, m.Settings, m.Configured = true, m.Manifest.Defaults(), map[string]bool{}
+	m.Secrets = map[string]config.Secret{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if err := m.set(name, given[name]); err != nil && !m.leftOver(cfg, name) {
 			return fmt.Errorf("config: %w", err)
@@ -50,6 +51,9 @@ func (m *Module) set(name string, value any) error {
 	if !ok {
 		return unknownKey(key, append(slices.Sorted(maps.Keys(m.Manifest.Settings)), "enabled"))
 	}
+	if m.Manifest.IsSecret(name) {
+		return m.setSecret(name, value)
+	}
 	resolved, err := schema.Resolve(nil)
 	if err == nil {
 		err = resolved.Validate(value)
@@ -65,6 +69,18 @@ func (m *Module) set(name string, value any) error {
 		}
 	}
 	m.Settings[name], m.Configured[name] = value, true
+	return nil
+}
+
+// setSecret skips the setting's schema, whose errors would quote the value. A blank one is not set.
+func (m *Module) setSecret(name string, value any) (err error) {
+	if text, isText := value.(string); isText && strings.TrimSpace(text) == "" {
+		return nil
+	}
+	if m.Secrets[name], err = config.ParseSecret(value); err != nil {
+		return fmt.Errorf("%s.%s: %w", m.Name(), name, err)
+	}
+	m.Settings[name], m.Configured[name] = manifest.Placeholder(name), true
 	return nil
 }
 

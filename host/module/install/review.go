@@ -29,7 +29,7 @@ func Describe(installed *catalog.Catalog, m *catalog.Module, digest string) stri
 		offered[i].Details = append([]string{quote(descriptions[i])}, r.Details...)
 	}
 	text.WriteString("\nIt offers:\n" + list(offered))
-	text.WriteString("\nIt may:\n" + list(rights.asked()) + "  nothing else: it has no other files or programs, and no network of its own\n")
+	text.WriteString("\nIt may:\n" + list(rights.asked()) + "  nothing else: it has no other files, programs or network\n")
 	return text.String()
 }
 

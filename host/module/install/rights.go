@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"rockpool/host/grant/kind"
 	"rockpool/host/internal/terminal"
@@ -28,7 +29,7 @@ func (m reader) rights() []kind.Right { return slices.Concat(m.entryPoints(), m.
 
 // asked is what the module may do, as against who may call it.
 func (m reader) asked() []kind.Right {
-	rights := slices.Concat(m.grants(), m.limits())
+	rights := slices.Concat(m.grants(), m.exposure(), m.secrets(), m.limits())
 	if replaces := m.Manifest.Replaces; replaces != nil {
 		rights = append(rights, m.replacement(replaces))
 	}
@@ -60,6 +61,32 @@ func (m reader) grants() (rights []kind.Right) {
 		rights = append(rights, r)
 	}
 	return rights
+}
+
+// exposure says it plainly when one grant shows the module the owner's data and another lets it send.
+func (m reader) exposure() []kind.Right {
+	var revealed []string
+	var sends bool
+	for _, rules := range m.Grants {
+		exposure := rules.Exposure()
+		if sends = sends || exposure.Sends; exposure.Reveals != "" && !slices.Contains(revealed, exposure.Reveals) {
+			revealed = append(revealed, exposure.Reveals)
+		}
+	}
+	if !sends || revealed == nil {
+		return nil
+	}
+	slices.Sort(revealed)
+	return []kind.Right{{Name: "exposure", Subject: "exposure", Powers: revealed, Text: "and so SEND AWAY " + strings.Join(revealed, " and ")}}
+}
+
+// secrets makes it a widening when a setting stops being secret, since the module would then be given its value.
+func (m reader) secrets() []kind.Right {
+	r := kind.Right{Name: "settings", Subject: "settings", Text: "read its settings", Ordinary: true}
+	for _, name := range m.Manifest.SecretNames() {
+		r.Guard(true, "except for the secret "+m.setup.Key(name))
+	}
+	return []kind.Right{r}
 }
 
 func (m reader) when(r *kind.Right, when *manifest.Value[bool]) {

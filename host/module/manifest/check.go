@@ -53,6 +53,9 @@ func (m *Manifest) checkSettings() error {
 		if name == "enabled" || schema == nil || schema.Type == "" {
 			return fmt.Errorf(`setting %q needs a schema with one type, and a name other than "enabled"`, name)
 		}
+		if m.IsSecret(name) && (schema.Type != "string" || schema.Default != nil) {
+			return fmt.Errorf("setting %q is a secret, so it must be a string with no default", name)
+		}
 	}
 	return nil
 }

@@ -20,6 +20,11 @@ var hostFunctions = map[string]func(){
 	"list-trash":   hostListTrash,
 	"run":          hostRun,
 	"ask":          hostAsk,
+	"http-send":    hostHTTPSend,
+	"http-start":   hostHTTPStart,
+	"http-wait":    hostHTTPWait,
+	"http-receive": hostHTTPReceive,
+	"http-cancel":  hostHTTPCancel,
 }
 
 //go:wasmimport rockpool:host stat
@@ -75,3 +80,18 @@ func hostRun()
 
 //go:wasmimport rockpool:host ask
 func hostAsk()
+
+//go:wasmimport rockpool:host http-send
+func hostHTTPSend()
+
+//go:wasmimport rockpool:host http-start
+func hostHTTPStart()
+
+//go:wasmimport rockpool:host http-wait
+func hostHTTPWait()
+
+//go:wasmimport rockpool:host http-receive
+func hostHTTPReceive()
+
+//go:wasmimport rockpool:host http-cancel
+func hostHTTPCancel()

@@ -1,0 +1,124 @@
+package http
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"rockpool/wit"
+)
+
+const maxHeaderBytes = 64 << 10
+
+// transport reaches either public origins or local ones. The two never share a connection.
+type transport struct {
+	isLocal         bool
+	resolver        *net.Resolver
+	direct, proxied *http.Transport
+}
+
+func newTransport(isLocal bool, resolver *net.Resolver) *transport {
+	t := &transport{isLocal: isLocal, resolver: resolver}
+	dialer := net.Dialer{Timeout: 30 * time.Second, Resolver: resolver}
+	t.proxied = &http.Transport{
+		DialContext: dialer.DialContext, Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: authorities()},
+		ForceAttemptHTTP2: true, MaxIdleConns: 2 * maxInFlight, MaxIdleConnsPerHost: maxInFlight, IdleConnTimeout: 90 * time.Second,
+		TLSHandshakeTimeout: 30 * time.Second, MaxResponseHeaderBytes: maxHeaderBytes,
+	}
+	checked := dialer
+	// This sees the very address that is about to be dialled, so a name cannot change it afterwards.
+	checked.Control = func(_, address string, _ syscall.RawConn) error {
+		target, _ := netip.ParseAddrPort(address) // the zero address is refused
+		return checkAddress(target.Addr(), isLocal)
+	}
+	t.direct = t.proxied.Clone()
+	t.direct.DialContext, t.direct.Proxy = checked.DialContext, nil
+	return t
+}
+
+// authorities are the system's and those that the owner names for OpenClaw or OpenSSL. Nil is the system's alone.
+var authorities = sync.OnceValue(func() (pool *x509.CertPool) {
+	for _, variable := range []string{"NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"} {
+		certificates, err := os.ReadFile(os.Getenv(variable)) //nolint:gosec // the owner's own file
+		if err == nil && pool == nil {
+			pool, err = x509.SystemCertPool()
+		}
+		if err == nil {
+			pool.AppendCertsFromPEM(certificates)
+		}
+	}
+	return pool
+})
+
+func (t *transport) roundTrip(request *http.Request) (*http.Response, error) {
+	proxy, err := t.proxied.Proxy(request)
+	if err != nil {
+		return nil, wit.Failed.Errorf("the proxy variables cannot be used")
+	} else if proxy == nil {
+		return t.direct.RoundTrip(request)
+	}
+	if err := t.checkForProxy(request.Context(), request.URL.Hostname()); err != nil {
+		return nil, err
+	}
+	return t.proxied.RoundTrip(request)
+}
+
+// checkForProxy judges a host by the addresses that it has here. One that only the proxy can resolve is left to the proxy.
+func (t *transport) checkForProxy(ctx context.Context, host string) error {
+	if slices.Contains(metadataNames, host) {
+		return errMetadata
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	addresses, _ := t.resolver.LookupNetIP(ctx, "ip", host)
+	for _, address := range addresses {
+		if err := checkAddress(address, t.isLocal); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *transport) close() {
+	t.direct.CloseIdleConnections()
+	t.proxied.CloseIdleConnections()
+}
+
+// explain words a failed request by its kind. Go's own texts can quote a piece of the reply, and so of a secret.
+func explain(ctx context.Context, subject string, err error) error {
+	fault := &wit.Fault{Code: wit.Failed, Message: "the connection failed, or the reply was not well-formed HTTP"}
+	var dial *net.OpError
+	switch {
+	case errors.As(err, &fault):
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		fault = &wit.Fault{Code: wit.Timeout, Message: "it did not answer in time"}
+	case ctx.Err() != nil:
+		fault.Message = "it was given up"
+	case errors.As(err, &dial) && dial.Op == "proxyconnect":
+		fault.Message = "the proxy cannot be reached"
+	case errors.As(err, new(*net.DNSError)):
+		fault.Message = "its name cannot be resolved"
+	case errors.Is(err, syscall.ECONNREFUSED):
+		fault.Message = "the connection was refused; is the server running?"
+	case dial != nil && dial.Op == "dial":
+		fault.Message = "it cannot be reached"
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		fault.Message = "its certificate is not trusted, has expired or is for another name; NODE_EXTRA_CA_CERTS can name a private authority"
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET):
+		fault.Message = "the connection ended before the whole reply had come"
+	case strings.Contains(err.Error(), "headers exceeded"): // net/http gives this no type
+		fault = &wit.Fault{Code: wit.TooLarge, Message: "the reply's headers are over the limit of 64 KiB"}
+	}
+	return fault.Code.Errorf("%s: %s", subject, fault.Message)
+}
