@@ -80,7 +80,7 @@ func (g *Grant) resolve(path string, options resolveOptions) (*resolvedPath, err
 		}
 		p := &resolvedPath{root: root, dir: dir, name: ".", location: root.location, isLink: isLink}
 		if why := g.barredPath(root, segments); why != "" && links > 0 {
-			err = wit.Denied.Errorf("%q goes through a link that leads out of reach", path)
+			err = wit.Denied.Errorf("%q goes through a link that leads to %s", path, why)
 		} else if why != "" {
 			err = outOfReach(path, why)
 		} else {

@@ -124,17 +124,14 @@ func (g *Grant) appendInPlace(p *resolvedPath, pieces []wit.Piece) error {
 	for _, piece := range pieces {
 		text = append(text, piece.Bytes...)
 	}
-	fd := int(file.Fd())
-	written, err := unix.Write(fd, text)
-	if err == nil && written < len(text) {
-		err = unix.ENOSPC
-	}
+	fd, size := int(file.Fd()), p.stat.Size
+	written, err := file.Write(text)
 	if err == nil {
 		err = g.sync(fd)
 	}
 	if p.stat = statOf(fd); err != nil && written > 0 {
 		// A full disk must not leave half a line, but what another program has added since must stay.
-		if end, _ := file.Seek(0, io.SeekCurrent); end != p.stat.Size || file.Truncate(end-int64(written)) != nil {
+		if p.stat.Size != size+int64(written) || file.Truncate(size) != nil {
 			return wit.Failed.Errorf("%v; %d bytes of the text were added all the same", explain(p.path(), err), written)
 		}
 	}
