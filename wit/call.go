@@ -31,3 +31,11 @@ type Response struct {
 	Data   []byte
 	Failed bool
 }
+
+// ShowImage adds an image to the call's result.
+const ShowImage Func[Image, None] = "show-image"
+
+// Image is a PNG, JPEG, GIF or WebP file.
+type Image struct {
+	Data []byte
+}

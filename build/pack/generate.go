@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"rockpool/host/module/author"
 	"rockpool/host/module/manifest"
 	"rockpool/host/openclaw"
 )
@@ -18,13 +19,11 @@ func standardModules() ([]*manifest.Manifest, error) {
 	}
 	manifests := make([]*manifest.Manifest, len(paths))
 	for i, path := range paths {
-		data, err := os.ReadFile(path)
+		m, _, err := author.ReadManifest(filepath.Dir(path))
 		if err != nil {
-			return nil, err
-		}
-		if manifests[i], err = manifest.Parse(data); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
+		manifests[i] = m.Manifest
 	}
 	return manifests, nil
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // shipped are the files that go into a package as they are.
-var shipped = []string{"package.json", "README.md", "LICENSE", "host/openclaw/shim/*.js", "skills/*/*", "docs/*.md"}
+var shipped = []string{"package.json", "README.md", "LICENSE", "host/openclaw/shim/*.js", "docs/*.md"}
 
 // A package holds one platform's binary, because OpenClaw copies the whole plugin each time that it
 // loads it.

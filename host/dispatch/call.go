@@ -12,6 +12,7 @@ import (
 	"rockpool/host/dispatch/arguments"
 	"rockpool/host/dispatch/audit"
 	"rockpool/host/dispatch/slash"
+	"rockpool/host/grant/image"
 	"rockpool/host/grant/kind"
 	"rockpool/host/internal/jsontext"
 	"rockpool/host/module/manifest"
@@ -103,7 +104,7 @@ func (h *Host) run(ctx context.Context, caller Caller, name string, size int, ad
 		c.record.Sender = audit.Clip(strings.Trim(caller.Sender.Channel+":"+caller.Sender.From, ":"))
 	}
 	var entry *entryPoint
-	if c.module, entry = h.find(name); entry != nil {
+	if c.module, entry = h.find(caller.Agent, name); entry != nil {
 		c.turn = c.module.supervisor.Enqueue(entry.needs)
 		defer c.turn.Leave()
 		defer c.grants.Close()
@@ -116,7 +117,7 @@ func (h *Host) run(ctx context.Context, caller Caller, name string, size int, ad
 		err = h.unknown(name)
 	} else if size > MaxRequest {
 		err = ErrTooLarge
-	} else {
+	} else if err = c.module.admits(name, entry); err == nil {
 		c.grants.Grants, c.grants.Announce = c.module.grants, c.announcer(c.record)
 		err = admit(c, entry)
 	}
@@ -151,6 +152,7 @@ func (c *call) run(ctx context.Context) (Result, audit.Outcome) {
 	result := Result{Text: response.Text, Data: response.Data, Failed: response.Failed}
 	switch denied := slices.ContainsFunc(c.record.Access, func(a audit.Access) bool { return a.Fault == string(wit.Denied) }); {
 	case !result.Failed:
+		result.Images = image.Of(&c.grants)
 		return result, audit.OK
 	case denied:
 		return result, audit.Refused

@@ -12,11 +12,13 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"rockpool/host/dispatch/audit"
 	"rockpool/host/grant"
+	"rockpool/host/grant/image"
 	"rockpool/host/grant/kind"
 	"rockpool/host/module/catalog"
 	"rockpool/host/module/manifest"
@@ -40,6 +42,7 @@ type Result struct {
 	Text []string
 	// Data is a JSON object, or empty.
 	Data   json.RawMessage
+	Images []image.Image
 	Failed bool
 }
 
@@ -71,10 +74,10 @@ func (h *Host) Use(c *catalog.Catalog) {
 	old := h.modules
 	h.modules, h.broken = map[string]*module{}, c.Broken
 	for _, m := range c.Modules {
-		if kept := old[m.Name()]; kept != nil && kept.sameAs(m) {
+		if kept := old[m.Name()]; kept != nil && kept.sameAs(c, m) {
 			h.modules[m.Name()] = kept
 			delete(old, m.Name())
-		} else if m.Enabled {
+		} else {
 			h.modules[m.Name()] = newModule(c, m, h.moduleLog)
 		}
 	}
@@ -90,21 +93,14 @@ func (h *Host) Close() {
 	h.audit.Close()
 }
 
-func (h *Host) running() []*module {
+// running are the modules that an agent has, by name.
+func (h *Host) running(agent string) (modules []*module) {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
-	modules := make([]*module, 0, len(h.modules))
 	for _, name := range slices.Sorted(maps.Keys(h.modules)) {
-		modules = append(modules, h.modules[name])
-	}
-	return modules
-}
-
-// Modules are the enabled modules, by name.
-func (h *Host) Modules() []*catalog.Module {
-	var modules []*catalog.Module
-	for _, m := range h.running() {
-		modules = append(modules, m.Module)
+		if m := h.modules[name].forAgent(agent); m.Runs() {
+			modules = append(modules, m)
+		}
 	}
 	return modules
 }
@@ -112,16 +108,45 @@ func (h *Host) Modules() []*catalog.Module {
 // Tools are those that an agent may call.
 func (h *Host) Tools(agent string) []manifest.Tool {
 	tools := []manifest.Tool{}
-	for _, m := range h.Modules() {
+	for _, m := range h.running(agent) {
 		tools = append(tools, slices.DeleteFunc(m.Tools(), func(tool manifest.Tool) bool { return !m.Shows(tool, agent) })...)
 	}
 	return tools
 }
 
+// Commands are those that can be typed to an agent.
+func (h *Host) Commands(agent string) []manifest.Command {
+	commands := []manifest.Command{}
+	for _, m := range h.running(agent) {
+		commands = append(commands, m.Commands()...)
+	}
+	return commands
+}
+
+// Guidance is what the modules' skills say of an agent's tools.
+func (h *Host) Guidance(agent string) string {
+	var has, texts []string
+	for _, tool := range h.Tools(agent) {
+		has = append(has, tool.Name)
+	}
+	for _, m := range h.running(agent) {
+		if m.Manifest.Skill != "" && slices.ContainsFunc(has, func(name string) bool { return m.entries[name] != nil }) {
+			texts = append(texts, m.Manifest.Guidance(has))
+		}
+	}
+	return strings.Join(texts, "\n\n")
+}
+
 // Warm compiles the modules that are not yet in the cache, one at a time.
 func (h *Host) Warm(ctx context.Context) error {
 	var problems []error
-	for _, m := range h.running() {
+	h.mu.RLock()
+	modules := slices.Collect(maps.Values(h.modules))
+	h.mu.RUnlock()
+	for _, m := range modules {
+		if !m.Enabled {
+			continue
+		}
 		if err := m.supervisor.Warm(ctx); err != nil {
 			problems = append(problems, fmt.Errorf("module %s: %w", m.Name(), err))
 		}
@@ -129,18 +154,21 @@ func (h *Host) Warm(ctx context.Context) error {
 	return errors.Join(problems...)
 }
 
-// Has reports whether some module has a tool, or a "/command", of this name.
-func (h *Host) Has(name string) bool {
-	_, entry := h.find(name)
+// Has reports whether some module of the agent has a tool, or a "/command", of this name.
+func (h *Host) Has(agent, name string) bool {
+	_, entry := h.find(agent, name)
 	return entry != nil
 }
 
-func (h *Host) find(name string) (*module, *entryPoint) {
+func (h *Host) find(agent, name string) (*module, *entryPoint) {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
 	for _, m := range h.modules {
-		if entry := m.entries[name]; entry != nil {
-			return m, entry
+		if m.entries[name] == nil {
+			continue
+		}
+		if m = m.forAgent(agent); m.Enabled {
+			return m, m.entries[name]
 		}
 	}
 	return nil, nil

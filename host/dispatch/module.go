@@ -3,13 +3,13 @@ package dispatch
 import (
 	"fmt"
 	"io"
-	"maps"
 	"reflect"
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"rockpool/host/grant/kind"
+	"rockpool/host/internal/config"
 	"rockpool/host/module/catalog"
 	"rockpool/host/module/manifest"
 	"rockpool/host/sandbox/supervisor"
@@ -21,6 +21,12 @@ type module struct {
 	supervisor *supervisor.Supervisor
 	entries    map[string]*entryPoint
 	grants     map[string]kind.Grant
+
+	catalog *catalog.Catalog
+	log     io.Writer
+	mu      sync.Mutex
+	// byAgent are the module's copies for agents with settings of their own. They share no worker and no grant.
+	byAgent map[string]*module
 }
 
 // entryPoint is a tool or a command.
@@ -33,11 +39,15 @@ type entryPoint struct {
 
 func newModule(c *catalog.Catalog, source *catalog.Module, log io.Writer) *module {
 	m := &module{Module: source, supervisor: supervisor.New(c.WorkerSpec(source, log)), entries: map[string]*entryPoint{}, grants: map[string]kind.Grant{}}
+	m.catalog, m.log, m.byAgent = c, log, map[string]*module{}
 	for _, tool := range m.Manifest.Tools {
 		m.entries[tool.Name] = &entryPoint{tool: &tool, schema: sync.OnceValues(tool.Schema), needs: supervisor.Needs{ReadOnly: tool.ReadOnly, Worker: tool.Worker}}
 	}
 	for _, command := range m.Manifest.Commands {
 		m.entries["/"+manifest.FoldName(command.Name)] = &entryPoint{command: &command, needs: supervisor.Needs{ReadOnly: command.ReadOnly, Worker: command.Worker}}
+	}
+	if !m.Runs() {
+		return m
 	}
 	told := map[string]bool{"": true}
 	for name, rules := range m.GrantsInForce() {
@@ -55,6 +65,30 @@ func newModule(c *catalog.Catalog, source *catalog.Module, log io.Writer) *modul
 	return m
 }
 
+// forAgent returns the module that takes this agent's calls.
+func (m *module) forAgent(agent string) *module {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	agent = config.FoldAgent(agent)
+	if own := m.byAgent[agent]; own != nil {
+		return own
+	}
+	c, source := m.catalog.ForAgent(m.Module, agent)
+	if source == m.Module {
+		return m
+	}
+	m.byAgent[agent] = newModule(c, source, m.log)
+	return m.byAgent[agent]
+}
+
+// admits refuses a call that the settings rule out, whatever its arguments.
+func (m *module) admits(name string, entry *entryPoint) error {
+	if m.ReadOnly && !entry.needs.ReadOnly {
+		return fmt.Errorf("%s is not available, because %s is read-only here%s", name, m.Name(), m.seeSetting("readOnly"))
+	}
+	return m.Unplaced
+}
+
 // seeSetting ends a refusal with the setting that decides it, if one does.
 func (m *module) seeSetting(setting string) string {
 	if setting == "" {
@@ -63,12 +97,17 @@ func (m *module) seeSetting(setting string) string {
 	return "; the setting " + m.Name() + "." + setting + " decides that"
 }
 
-func (m *module) sameAs(other *catalog.Module) bool {
-	return other.Enabled && m.Path == other.Path && reflect.DeepEqual(m.Settings, other.Settings) && maps.Equal(m.Secrets, other.Secrets) &&
-		m.Digest() == other.Digest()
+func (m *module) sameAs(c *catalog.Catalog, other *catalog.Module) bool {
+	setUp := func(c *catalog.Catalog, m *catalog.Module) []any {
+		return []any{m.Path, m.Digest(), m.Settings, m.Secrets, c.Config.Sections[m.Name()], c.Config.Agents, c.Config.WorkspaceDirs}
+	}
+	return reflect.DeepEqual(setUp(m.catalog, m.Module), setUp(c, other))
 }
 
 func (m *module) close() {
+	for _, own := range m.byAgent {
+		own.close()
+	}
 	m.supervisor.Close()
 	for _, grant := range m.grants {
 		if closer, ok := grant.(io.Closer); ok {

@@ -67,6 +67,7 @@ func Run(ctx context.Context, configFile, executable string, report func(kind.Fi
 	stateWorks := d.checkState(cfg)
 	d.checkLockdown(lockdown.Available())
 	d.checkModules(ctx, c, err, stateWorks)
+	d.checkAgents(ctx, c, gateway)
 	d.checkOpenClaw(ctx, c, gateway, configErr == nil && err == nil)
 	return ctx.Err()
 }

@@ -38,7 +38,7 @@ func (d doctor) checkModules(ctx context.Context, c *catalog.Catalog, configErr 
 			continue
 		}
 		starts := canRun && d.checkCode(ctx, c, m)
-		if d.checkGrants(ctx, c, m) && starts && m.Manifest.Health != nil {
+		if m.Unplaced == nil && d.checkGrants(ctx, c, m) && starts && m.Manifest.Health != nil {
 			d.checkHealth(ctx, c, m)
 		}
 	}
@@ -85,6 +85,9 @@ func (d doctor) checkHealth(ctx context.Context, c *catalog.Catalog, m *catalog.
 // checkGrants reports whether the module's tools can work.
 func (d doctor) checkGrants(ctx context.Context, c *catalog.Catalog, m *catalog.Module) bool {
 	var findings []kind.Finding
+	if m.ReadOnly {
+		d.ok(m.Name(), "read-only")
+	}
 	for name, rules := range m.GrantsInForce() {
 		findings = append(findings, rules.Examine(ctx, c.Setup(m, name))...)
 	}

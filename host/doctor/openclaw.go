@@ -62,6 +62,7 @@ func (d doctor) checkOpenClaw(ctx context.Context, c *catalog.Catalog, g gateway
 		if clashes := d.checkReplaced(c, g.config); !clashes { // migrating changes the lists
 			d.checkHidden(c, g.config)
 		}
+		d.checkWaysRound(g.config)
 	}
 }
 
@@ -103,7 +104,8 @@ type hidden struct {
 func (d doctor) checkHidden(c *catalog.Catalog, current toolpolicy.Config) {
 	var found []*hidden
 	for _, session := range current.Sessions() {
-		for _, m := range c.Modules {
+		for _, shared := range c.Modules {
+			_, m := c.ForAgent(shared, session.Agent)
 			for _, tool := range m.Tools() {
 				if !m.Enabled || !m.Shows(tool, session.Agent) {
 					continue

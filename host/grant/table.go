@@ -13,6 +13,7 @@ import (
 
 	"rockpool/host/grant/files"
 	"rockpool/host/grant/http"
+	"rockpool/host/grant/image"
 	"rockpool/host/grant/kind"
 	"rockpool/host/grant/process"
 	"rockpool/host/internal/config"
@@ -32,7 +33,7 @@ var Kinds = []kind.Kind{
 // Functions is all that a module can ask of the host, by name.
 func Functions() map[string]kind.Function {
 	functions := map[string]kind.Function{}
-	for _, row := range Kinds {
+	for _, row := range append([]kind.Kind{{Functions: image.Functions}}, Kinds...) {
 		for _, function := range row.Functions {
 			functions[function.Name] = function
 		}

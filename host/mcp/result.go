@@ -12,6 +12,9 @@ func NewResult(result dispatch.Result) *sdk.CallToolResult {
 	for _, text := range result.Text {
 		converted.Content = append(converted.Content, &sdk.TextContent{Text: text})
 	}
+	for _, image := range result.Images {
+		converted.Content = append(converted.Content, &sdk.ImageContent{MIMEType: image.MIMEType, Data: image.Data})
+	}
 	if len(result.Data) > 0 {
 		converted.StructuredContent = result.Data
 	}
@@ -22,10 +25,10 @@ func NewResult(result dispatch.Result) *sdk.CallToolResult {
 // scans all the text again for each: this took a read of 500 KB from 7.5 ms to 4.9 ms.
 type flatResult struct {
 	sdk.ResultBase
-	Content           []textBlock `json:"content"`
-	StructuredContent any         `json:"structuredContent,omitempty"`
-	IsError           bool        `json:"isError,omitempty"`
-	ResultType        string      `json:"resultType,omitempty"`
+	Content           []any  `json:"content"`
+	StructuredContent any    `json:"structuredContent,omitempty"`
+	IsError           bool   `json:"isError,omitempty"`
+	ResultType        string `json:"resultType,omitempty"`
 }
 
 type textBlock struct {
@@ -36,7 +39,11 @@ type textBlock struct {
 func flatten(call *sdk.CallToolRequest, result *sdk.CallToolResult) *flatResult {
 	flat := &flatResult{StructuredContent: result.StructuredContent, IsError: result.IsError}
 	for _, content := range result.Content {
-		flat.Content = append(flat.Content, textBlock{"text", content.(*sdk.TextContent).Text})
+		if text, isText := content.(*sdk.TextContent); isText {
+			flat.Content = append(flat.Content, textBlock{"text", text.Text})
+		} else {
+			flat.Content = append(flat.Content, content)
+		}
 	}
 	if call.Params.Meta[sdk.MetaKeyProtocolVersion] != nil { // revisions that send this want it
 		flat.ResultType = "complete"

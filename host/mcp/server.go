@@ -46,8 +46,10 @@ type Server struct {
 // New lists tools from their manifests, so the handshake compiles nothing.
 func New(host *dispatch.Host, options Options) *Server {
 	s := &Server{host: host, options: options}
-	s.mcp = sdk.NewServer(&sdk.Implementation{Name: "rockpool", Version: options.Version},
-		&sdk.ServerOptions{Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}}})
+	s.mcp = sdk.NewServer(&sdk.Implementation{Name: "rockpool", Version: options.Version}, &sdk.ServerOptions{
+		Instructions: host.Guidance(options.Agent),
+		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}},
+	})
 	s.mcp.AddReceivingMiddleware(s.receive)
 	s.Refresh()
 	return s

@@ -58,7 +58,6 @@ func pluginManifest(modules []*manifest.Manifest) object {
 	return object{
 		"id": PluginID, "name": "Rockpool", "description": "Agent tools that run as sandboxed WebAssembly modules.",
 		"activation":  object{"onStartup": true},
-		"skills":      []string{"skills"},
 		"cliCommands": []object{{"name": PluginID, "description": "Run and manage Rockpool's modules", "hasSubcommands": true}},
 		"contracts":   object{"tools": tools}, "toolMetadata": metadata, "commandAliases": commands,
 		"configSchema": schema, "uiHints": hints,
@@ -78,7 +77,7 @@ func shimCatalog(modules []*manifest.Manifest) []object {
 		for _, tool := range m.Tools {
 			tools = append(tools, shimTool{tool, Like(m, tool)})
 		}
-		entry := object{"name": m.Name, "defaults": m.Defaults(), "tools": tools, "commands": m.Commands}
+		entry := object{"name": m.Name, "defaults": m.Defaults(), "tools": tools, "commands": m.Commands, "skill": m.Passages()}
 		if m.Replaces != nil {
 			entry["replaces"] = m.Replaces.Plugin
 		}

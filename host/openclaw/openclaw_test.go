@@ -49,8 +49,10 @@ func TestGenerate(t *testing.T) {
 		"configSchema.properties.a.properties": `{
 			"root": {"type": "string"},
 			"agents": {"type": "array", "default": ["main"]},
-			"enabled": {"type": "boolean", "default": true}
+			"enabled": {"type": "boolean", "default": true},
+			"readOnly": {"type": "boolean"}
 		}`,
+		"configSchema.properties.agents.additionalProperties.properties.a.properties.agents": `{"type": "array"}`,
 	} {
 		assert.JSONEq(t, want, gjson.GetBytes(files[ManifestFile], path).Raw, path)
 	}

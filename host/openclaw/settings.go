@@ -3,6 +3,7 @@ package openclaw
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -18,24 +19,49 @@ type uiHint struct {
 	Sensitive   *bool  `json:"sensitive,omitempty"`
 }
 
+// switches are the settings that the host gives every module.
+var switches = map[string]*jsonschema.Schema{
+	"enabled":  {Type: "boolean", Title: "Enabled", Description: "Switches the module's tools and commands on or off.", Default: []byte("true")},
+	"readOnly": {Type: "boolean", Title: "Read-only", Description: "Withdraws the tools and commands that change something."},
+}
+
 func describeSettings(modules []*manifest.Manifest) (schema object, hints map[string]uiHint) {
 	sections := object{"stateDir": object{"type": "string"}}
 	hints = map[string]uiHint{"stateDir": {
 		Label: "State folder", Help: "Holds added modules, compiled code, caches and the audit log.",
 		Placeholder: "{openclaw}/rockpool", Advanced: true,
 	}}
+	hints["agents"] = uiHint{Label: "Agents", Help: "Settings that differ for one agent, by its id."}
+	overrides := object{}
 	for _, m := range modules {
-		settings := object{"enabled": object{"type": "boolean", "default": true}}
 		hints[m.Name] = uiHint{Label: m.Name, Help: m.Description}
-		hints[m.Name+".enabled"] = uiHint{Label: "Enabled", Help: "Switches the module's tools and commands on or off."}
-		for name, setting := range m.Settings {
-			settings[name], hints[m.Name+"."+name] = describeSetting(name, *setting)
+		hints["agents.*."+m.Name] = hints[m.Name]
+		all := maps.Clone(switches)
+		maps.Insert(all, maps.All(m.Settings))
+		all["readOnly"] = switches["readOnly"] // a module's own default must not pass for the owner's choice
+		settings, withoutDefaults := object{}, object{}
+		for name, setting := range all {
+			described, hint := describeSetting(name, *setting)
+			hints[m.Name+"."+name], hints["agents.*."+m.Name+"."+name] = hint, hint
+			// OpenClaw fills in defaults, which in an agent's section would override the module's own.
+			override := *described
+			override.Default = nil
+			settings[name], withoutDefaults[name] = described, &override
 		}
-		sections[m.Name] = object{"type": "object", "additionalProperties": false, "properties": settings}
+		sections[m.Name], overrides[m.Name] = closedObject(settings), closedObject(withoutDefaults)
 	}
-	// An update brings a manifest without the added modules. If it refused their sections, OpenClaw
-	// would refuse the update. The host still refuses a section that no module has.
-	return object{"type": "object", "properties": sections, "additionalProperties": object{"type": "object"}}, hints
+	sections["agents"] = object{"type": "object", "additionalProperties": openObject(overrides)}
+	return openObject(sections), hints
+}
+
+func closedObject(properties object) object {
+	return object{"type": "object", "properties": properties, "additionalProperties": false}
+}
+
+// openObject takes unknown sections. An update brings a manifest without the added modules, and if
+// it refused their sections, OpenClaw would refuse the update. The host still refuses one that no module has.
+func openObject(sections object) object {
+	return object{"type": "object", "properties": sections, "additionalProperties": object{"type": "object"}}
 }
 
 func describeSetting(name string, schema jsonschema.Schema) (*jsonschema.Schema, uiHint) {

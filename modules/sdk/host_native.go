@@ -18,6 +18,7 @@ var (
 	hostMkdir, hostMove, hostTrash, hostVersions, hostRestore, hostRemove           func()
 	hostWalk, hostReadVersion, hostListTrash                                        func()
 	hostHTTPSend, hostHTTPStart, hostHTTPWait, hostHTTPReceive, hostHTTPCancel      func()
+	hostShowImage                                                                   func()
 	hostRun, hostAsk                                                                func()
 )
 

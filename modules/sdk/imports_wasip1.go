@@ -70,3 +70,6 @@ func hostHTTPReceive()
 
 //go:wasmimport rockpool:host http-cancel
 func hostHTTPCancel()
+
+//go:wasmimport rockpool:host show-image
+func hostShowImage()

@@ -49,6 +49,13 @@ func (r Result) With(data any) Result {
 	return r
 }
 
+// ShowImage adds a PNG, JPEG, GIF or WebP image to the result of the call in progress, which still needs its text.
+// Mark the tool with "images" in module.json.
+func ShowImage(data []byte) error {
+	_, err := invoke(wit.ShowImage, hostShowImage, wit.Image{Data: data})
+	return err
+}
+
 var (
 	handlers = map[string]func(*Call, []wit.Argument) (Result, error){}
 	settings any

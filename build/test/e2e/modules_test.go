@@ -16,6 +16,8 @@ import (
 	"rockpool/host/openclaw"
 )
 
+const journalSkill = "Write down each sea creature with journal_add."
+
 // publish does an author's part, from nothing to a signed module in a registry.
 func publish(t *testing.T, name string) (reference, publicKey string) {
 	t.Helper()
@@ -24,8 +26,10 @@ func publish(t *testing.T, name string) (reference, publicKey string) {
 	author.Env = append(author.Env, goCaches(t)...)
 	dir, key := author.Path(name), author.Path("author.key")
 	wasm := author.Path(name, name+".wasm")
+	require.Zero(t, author.Run("module", "new", dir).Code)
+	author.Write(name+"/SKILL.md", journalSkill)
 	for _, args := range [][]string{
-		{"new", dir}, {"build", dir}, {"test", dir},
+		{"build", dir}, {"test", dir},
 		{"keygen", "--key", key, "--no-password"}, {"sign", wasm, "--key", key}, {"push", wasm, reference},
 	} {
 		out := author.Run(append([]string{"module"}, args...)...)
@@ -37,12 +41,14 @@ func publish(t *testing.T, name string) (reference, publicKey string) {
 func addsFromARegistry(t *testing.T, o openClaw) {
 	reference, key := publish(t, "journal")
 	o.lacks("main", "journal_add")
-	assert.Contains(t, o.cli("rockpool", "module", "add", reference, "--key", key, "--yes"), "has the current tools")
+	added := o.cli("rockpool", "module", "add", reference, "--key", key, "--yes")
+	assert.Contains(t, added, journalSkill, "consent shows the skill")
+	assert.Contains(t, added, "has the current tools")
 
 	require.Error(t, o.Configure(withSettings(object{"journal": object{"maxEntries": 0}})), "OpenClaw knows the module's schema")
 	o.set(object{"journal": object{"folder": "~/diary"}})
 	turn := o.turn("main", call("journal_add", object{"text": "Saw a starfish."}), call("journal_list", object{}))
-	assert.Contains(t, turn.Prompt, "journal_add")
+	assert.Contains(t, turn.Prompt, journalSkill)
 	assert.Contains(t, turn.Outcomes[1].Shown, "Saw a starfish.")
 	assert.Contains(t, o.read("diary/entries.md"), "Saw a starfish.")
 	o.host()
@@ -55,6 +61,7 @@ func mendsAnUpdate(t *testing.T, o openClaw, archive string) {
 		result, _ := o.Invoke(t.Context(), "main", "journal_list", object{})
 		return strings.Contains(string(result.Content), "Saw a starfish.")
 	}, 2*patience, time.Second, "the added module comes back by itself")
+	assert.Contains(t, o.turn("main").Prompt, journalSkill)
 	o.gone(before)
 	o.cli("rockpool", "sync", "--check")
 }
@@ -66,6 +73,7 @@ func removesTheModule(t *testing.T, o openClaw) {
 	out, err := cmd.CombinedOutput()
 	require.NoError(t, err, "%s", out)
 	o.lacks("main", "journal_add")
+	assert.NotContains(t, o.turn("main").Prompt, journalSkill)
 	assert.Contains(t, o.read("diary/entries.md"), "Saw a starfish.")
 }
 

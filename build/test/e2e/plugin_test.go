@@ -22,6 +22,9 @@ func TestPlugin(t *testing.T) {
 	agents := object{
 		"main":      object{},
 		"research":  object{},
+		"ada":       object{},
+		"bo":        object{},
+		"family":    object{"tools": lockedDown(t)},
 		"scripting": object{"tools": object{"codeMode": true}},
 	}
 	for name, agent := range policies {
@@ -32,18 +35,20 @@ func TestPlugin(t *testing.T) {
 	assert.Contains(t, o.cli("rockpool", "module", "add", kit.BuildModule(t, "testdata/probe"), "--yes"), "when it starts")
 	require.NoError(t, o.Start())
 
-	o.check("lists the skills", listsSkills)
 	o.check("knows OpenClaw's own names", knowsOpenClawsNames)
 	o.check("labels the settings", labelsSettings)
 	o.invoke("research_stat", object{"path": "a.md"})
 	host := o.host()
 	o.check("with Tool Search", withToolSearch)
 	o.check("takes loose arguments through Tool Search", takesLooseArguments)
+	o.check("shows an image under Tool Search", showsAnImage)
+	o.check("tells each agent of its tools", tellsEachAgentOfItsTools)
 	o.check("in Code Mode", inCodeMode)
 	o.check("without Tool Search", withoutToolSearch)
 	o.check("takes loose arguments directly", takesLooseArguments)
 	o.check("shows the model the schema", showsTheSchema)
 	o.check("gives no files to an agent that has none", followsThePolicy)
+	o.check("shows an image directly", showsAnImage)
 	o.check("gives programs the data", givesProgramsTheData)
 	o.check("keeps a module's data out of the verdict", keepsDataOutOfTheVerdict)
 	o.check("shows publish_brief to one agent", showsBriefsToOneAgent)
@@ -54,6 +59,8 @@ func TestPlugin(t *testing.T) {
 	assert.Equal(t, host, o.host(), "one host has served all of that")
 
 	o.check("restarts a dead host", restartsADeadHost)
+	o.check("keeps agents apart", keepsAgentsApart)
+	o.check("locks an agent down", locksAnAgentDown)
 	o.check("refuses an unauthorised sender", refusesAnUnauthorisedSender)
 	o.check("follows the settings", followsSettings)
 	o.check("names a mistake in the settings", namesAMistake)
@@ -74,16 +81,6 @@ func (o openClaw) makeInstall() {
 	assert.True(o.t, o.compiled(), "the first call will not wait for the compiler")
 }
 
-func listsSkills(t *testing.T, o openClaw) {
-	var status struct{ Skills []struct{ Name string } }
-	require.NoError(t, o.RPC("skills.status", object{"agentId": "main"}, &status))
-	shipped, _ := filepath.Glob(filepath.Join(kit.Root(), "skills/*/SKILL.md"))
-	require.NotEmpty(t, shipped)
-	for _, skill := range shipped {
-		assert.Contains(t, status.Skills, struct{ Name string }{filepath.Base(filepath.Dir(skill))})
-	}
-}
-
 func labelsSettings(t *testing.T, o openClaw) {
 	var schema struct {
 		UIHints map[string]struct{ Label, Placeholder string }
@@ -92,6 +89,8 @@ func labelsSettings(t *testing.T, o openClaw) {
 	hint := schema.UIHints["plugins.entries.rockpool.config.briefs.briefsDir"]
 	assert.Equal(t, "Briefs folder", hint.Label)
 	assert.Equal(t, "~/research/briefs", hint.Placeholder)
+
+	assert.Equal(t, "Read-only", schema.UIHints["plugins.entries.rockpool.config.agents.*.notes.readOnly"].Label)
 
 	o.set(object{"memory": object{"redactSecrets": false}})
 	var shown json.RawMessage

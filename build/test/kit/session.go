@@ -83,7 +83,11 @@ func (s *Session) Send(ctx context.Context, name string, args any, meta sdk.Meta
 	}
 	result := Result{t: s.t, Failed: answer.IsError}
 	for _, content := range answer.Content {
-		result.Blocks = append(result.Blocks, content.(*sdk.TextContent).Text)
+		if image, isImage := content.(*sdk.ImageContent); isImage {
+			result.Images = append(result.Images, Image{image.MIMEType, image.Data})
+		} else {
+			result.Blocks = append(result.Blocks, content.(*sdk.TextContent).Text)
+		}
 	}
 	result.Text = strings.Join(result.Blocks, "\n")
 	result.Data, _ = answer.StructuredContent.(Args)
@@ -96,11 +100,18 @@ type Result struct {
 	// Text is the blocks, joined by newlines.
 	Text   string
 	Data   Args
+	Images []Image
 	Failed bool
 	// Err is set when the call got no result at all.
 	Err error
 
 	t testing.TB
+}
+
+// Image is one image of a result.
+type Image struct {
+	MIMEType string
+	Data     []byte
 }
 
 // OK requires success.

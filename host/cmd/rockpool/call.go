@@ -95,7 +95,7 @@ func (f *callFlags) run(name string, call func(*dispatch.Host, dispatch.Caller) 
 		err = printText(result)
 	}
 	switch {
-	case !host.Has(name):
+	case !host.Has(f.agent, name):
 		return usageError{errReported}
 	case result.Failed:
 		return errReported
@@ -115,6 +115,9 @@ func printText(result dispatch.Result) error {
 		if _, err := io.WriteString(os.Stdout, text); err != nil {
 			return err
 		}
+	}
+	for _, image := range result.Images {
+		fmt.Printf("[%s, %d bytes; --json prints it]\n", image.MIMEType, len(image.Data))
 	}
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 
 	"rockpool/host/internal/terminal"
 	"rockpool/host/mcp"
-	"rockpool/host/module/manifest"
 )
 
 func toolsCommand() *cobra.Command {
@@ -34,12 +33,9 @@ func listTools(flags hostFlags, asJSON bool) error {
 		return err
 	}
 	defer host.Close()
-	tools, commands := []*sdk.Tool{}, []manifest.Command{}
+	tools, commands := []*sdk.Tool{}, host.Commands(flags.agent)
 	for _, tool := range host.Tools(flags.agent) {
 		tools = append(tools, mcp.Describe(tool))
-	}
-	for _, m := range host.Modules() {
-		commands = append(commands, m.Manifest.Commands...)
 	}
 	if asJSON {
 		return printJSON(map[string]any{"tools": tools, "commands": commands})

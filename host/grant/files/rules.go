@@ -131,6 +131,12 @@ func (r Rules) Check(m *manifest.Manifest) error {
 	return nil
 }
 
+// ReadOnly implements kind.Narrower. A cache has no verbs, and stays as it is.
+func (r Rules) ReadOnly() kind.Rules {
+	r.Verbs = slices.DeleteFunc(slices.Clone(r.Verbs), func(verb Verb) bool { return verb != VerbRead && verb != VerbList })
+	return r
+}
+
 // Open implements kind.Rules.
 func (r Rules) Open(s kind.Setup) kind.Grant {
 	switch path := r.Path.Get(s.Settings); {

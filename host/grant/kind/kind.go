@@ -38,6 +38,20 @@ type Rules interface {
 	OpenTrial(Setup) (grant Grant, note string)
 }
 
+// Narrower is Rules that can be given to a module that the owner has made read-only.
+type Narrower interface {
+	// ReadOnly returns the rules without all that changes something of the owner's, or nil if nothing is left.
+	ReadOnly() Rules
+}
+
+// Narrow returns what a read-only module gets of a grant. Of a kind that does not say, it gets nothing.
+func Narrow(rules Rules) Rules {
+	if narrower, ok := rules.(Narrower); ok {
+		return narrower.ReadOnly()
+	}
+	return nil
+}
+
 // Common holds the fields that every grant has.
 type Common struct {
 	Kind string `json:"kind"`

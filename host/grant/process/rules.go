@@ -28,6 +28,8 @@ type Rules struct {
 	Path manifest.Value[string] `json:"path,omitzero"`
 	// MaxMiB caps the output.
 	MaxMiB int64 `json:"maxMiB,omitempty"`
+	// OnlyReads is the author's word that no way to run the program changes anything of the owner's.
+	OnlyReads bool `json:"readOnly,omitempty"`
 	// Prefix comes first on every command line.
 	Prefix []SettingFlag `json:"prefix,omitempty"`
 	// PassEnv are the host's variables that the program sees, and Env are fixed ones.
@@ -137,6 +139,14 @@ func checkFlag(flag string) error {
 		return fmt.Errorf("flag %.70q must start with a dash", flag)
 	}
 	return manifest.CheckPlainName("flag", name)
+}
+
+// ReadOnly implements kind.Narrower. The host cannot see what a program does, so it goes by what the owner agreed to.
+func (r Rules) ReadOnly() kind.Rules {
+	if r.OnlyReads {
+		return r
+	}
+	return nil
 }
 
 // Open implements kind.Rules.

@@ -53,7 +53,12 @@ type Config struct {
 	// SecretProviders are the files that SecretRefs can name.
 	SecretProviders map[string]SecretProvider
 	// Sections are the modules' settings as written. The catalog checks them.
-	Sections map[string]json.RawMessage
+	Sections Sections
+	// Agents are the settings that override those for one agent, and WorkspaceDirs what "{workspace}" stands for.
+	Agents        map[string]Sections
+	WorkspaceDirs map[string]string
+	// Agent is set by [Config.ForAgent].
+	Agent string
 }
 
 // IsInherited reports whether the parent process has given a configuration.
@@ -90,7 +95,7 @@ func Load(file string) (*Config, error) {
 	return c, nil
 }
 
-// Parse fills in StateDir and Sections. Blank text is the empty object.
+// Parse fills in StateDir and the settings. Blank text is the empty object.
 func (c *Config) Parse(data []byte) error {
 	c.Sections = nil
 	// The JSON decoder would garble a path silently.
@@ -101,7 +106,7 @@ func (c *Config) Parse(data []byte) error {
 		if err := json.Unmarshal(data, &c.Sections); err != nil {
 			return ExplainJSON(data, err)
 		}
-		if key := repeatedKey(gjson.ParseBytes(data), 2); key != "" {
+		if key := repeatedKey(gjson.ParseBytes(data), 4); key != "" {
 			return fmt.Errorf("%.80q is given twice; merge the two", key)
 		}
 	}
@@ -119,7 +124,7 @@ func (c *Config) Parse(data []byte) error {
 	delete(c.Sections, "stateDir")
 	delete(c.Sections, "secretProviders")
 	c.StateDir = c.Expand(cmp.Or(stateDir, "{openclaw}/rockpool"))
-	return nil
+	return c.parseAgents()
 }
 
 // repeatedKey finds a key of which the decoder would silently keep only the last value.

@@ -60,7 +60,7 @@ func (c *Config) CompiledDir(module string) string {
 }
 
 // CacheDir is the root of a module's cache grants.
-func (c *Config) CacheDir(module string) string { return filepath.Join(c.StateDir, "cache", module) }
+func (c *Config) CacheDir(module string) string { return c.moduleDir("cache", module) }
 
 // TrialDir stands in for the folders of a module that is run without being installed.
 func (c *Config) TrialDir(module string) string { return filepath.Join(c.StateDir, "trial", module) }

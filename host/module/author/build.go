@@ -50,6 +50,9 @@ func ReadManifest(dir string) (*catalog.Module, []byte, error) {
 	} else if err != nil {
 		return nil, nil, err
 	}
+	if text, err = withSkill(dir, text); err != nil {
+		return nil, nil, err
+	}
 	m, err := catalog.New("", text)
 	if err == nil {
 		err = m.Manifest.CheckSchemas()
@@ -60,6 +63,16 @@ func ReadManifest(dir string) (*catalog.Module, []byte, error) {
 	var compact bytes.Buffer
 	err = json.Compact(&compact, text)
 	return m, compact.Bytes(), err
+}
+
+// withSkill puts the folder's SKILL.md, if it has one, into the manifest. No line of the manifest moves.
+func withSkill(dir string, manifest []byte) ([]byte, error) {
+	skill, err := config.ReadText(filepath.Join(dir, "SKILL.md"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return manifest, nil
+	}
+	quoted, _ := json.Marshal(string(skill)) // any text can be encoded
+	return bytes.Replace(manifest, []byte("{"), fmt.Appendf(nil, `{"skill":%s,`, quoted), 1), err
 }
 
 func compile(ctx context.Context, dir string) ([]byte, error) {

@@ -2,6 +2,7 @@
 package catalog
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -59,6 +60,9 @@ func LoadAlone(cfg *config.Config, executable, path string) (*Catalog, error) {
 	m.Trial = installed == nil || installed.Digest() != m.Digest()
 	if m.Trial && cfg.File == "" { // else it would get the gateway's folders by borrowing a module's name
 		delete(cfg.Sections, m.Name())
+		for _, sections := range cfg.Agents {
+			delete(sections, m.Name())
+		}
 	}
 	known := append(c.names(), m.Name())
 	c.Modules, c.Broken = []*Module{m}, map[string]error{}
@@ -184,14 +188,12 @@ func (c *Catalog) names() []string {
 // configure returns the first fault in the config. One in an added module's section stops only
 // that module, because an upgrade can cause it with no change to the config.
 func (c *Catalog) configure(known []string) (first error) {
-	store := StoreOf(c.Config)
-	for _, key := range slices.Sorted(maps.Keys(c.Config.Sections)) {
-		if first == nil && !slices.Contains(known, key) && !store.wasRemoved(key) {
-			first = fmt.Errorf("config: %w", unknownKey(key, append(known, "stateDir")))
-		}
+	first = c.checkKeys("", c.Config.Sections, append(known, "agents", "stateDir"))
+	for _, agent := range slices.Sorted(maps.Keys(c.Config.Agents)) {
+		first = cmp.Or(first, c.checkKeys("agents."+agent+".", c.Config.Agents[agent], known))
 	}
 	c.Modules = slices.DeleteFunc(c.Modules, func(m *Module) bool {
-		err := m.Configure(c.Config)
+		err := cmp.Or(m.Configure(c.Config), m.checkAgents(c.Config))
 		if err != nil {
 			c.Broken[m.Name()] = err
 		}
@@ -201,4 +203,13 @@ func (c *Catalog) configure(known []string) (first error) {
 		return err != nil
 	})
 	return first
+}
+
+func (c *Catalog) checkKeys(prefix string, sections config.Sections, known []string) error {
+	for _, key := range slices.Sorted(maps.Keys(sections)) {
+		if !slices.Contains(known, key) && !StoreOf(c.Config).wasRemoved(key) {
+			return fmt.Errorf("config: %w", unknownKey(prefix+key, known))
+		}
+	}
+	return nil
 }

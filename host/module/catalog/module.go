@@ -31,12 +31,21 @@ type Module struct {
 	Configured map[string]bool
 	// Secrets are the secret settings that are set. Settings holds only their placeholders.
 	Secrets map[string]config.Secret
+	// ReadOnly withdraws the tools and commands that are not marked so, and narrows the grants.
+	ReadOnly bool
+	// Unplaced is why a path that depends on the agent leads nowhere here. The module cannot run then.
+	Unplaced error
 	// Trial marks a module that is run alone and that nobody has agreed to. It
 	// gets real folders and programs only where a config file names them.
 	Trial bool
 	// Pin is nil unless the owner added the module.
 	Pin *Pin
 
+	*file
+}
+
+// file is what is known of a module's bytes. The copies for different agents share it.
+type file struct {
 	rawManifest []byte
 	mu          sync.Mutex
 	digest      string
@@ -44,16 +53,16 @@ type Module struct {
 
 // Open reads a module's manifest, and no more of the file than that.
 func Open(path string) (*Module, error) {
-	file, err := os.Open(path)
+	opened, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	info, err := file.Stat()
+	defer opened.Close()
+	info, err := opened.Stat()
 	if err != nil {
 		return nil, err
 	}
-	raw, err := wasmfile.Manifest(file, info.Size())
+	raw, err := wasmfile.Manifest(opened, info.Size())
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +79,7 @@ func New(path string, rawManifest []byte) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Module{Manifest: parsed, Grants: grants, Path: path, rawManifest: rawManifest}, nil
+	return &Module{Manifest: parsed, Grants: grants, Path: path, file: &file{rawManifest: rawManifest}}, nil
 }
 
 // Name is the module's name, which is also its section of the config.
@@ -118,7 +127,11 @@ func (m *Module) Digest() string {
 func (m *Module) GrantsInForce() iter.Seq2[string, kind.Rules] {
 	return func(yield func(string, kind.Rules) bool) {
 		for _, name := range slices.Sorted(maps.Keys(m.Grants)) {
-			if rules := m.Grants[name]; manifest.Holds(rules.Condition(), m.Settings) && !yield(name, rules) {
+			rules := m.Grants[name]
+			if m.ReadOnly {
+				rules = kind.Narrow(rules)
+			}
+			if rules != nil && manifest.Holds(rules.Condition(), m.Settings) && !yield(name, rules) {
 				return
 			}
 		}
@@ -128,9 +141,17 @@ func (m *Module) GrantsInForce() iter.Seq2[string, kind.Rules] {
 // Tools are those that the settings switch on, for any agent.
 func (m *Module) Tools() []manifest.Tool {
 	return slices.DeleteFunc(slices.Clone(m.Manifest.Tools), func(tool manifest.Tool) bool {
-		return !manifest.Holds(tool.When, m.Settings)
+		return !manifest.Holds(tool.When, m.Settings) || m.ReadOnly && !tool.ReadOnly
 	})
 }
+
+// Commands are those that the settings leave on.
+func (m *Module) Commands() []manifest.Command {
+	return slices.DeleteFunc(slices.Clone(m.Manifest.Commands), func(command manifest.Command) bool { return m.ReadOnly && !command.ReadOnly })
+}
+
+// Runs reports whether the module takes calls.
+func (m *Module) Runs() bool { return m.Enabled && m.Unplaced == nil }
 
 // Shows reports whether an agent may see and call a tool. An unknown agent is "".
 func (m *Module) Shows(tool manifest.Tool, agent string) bool {
@@ -143,13 +164,4 @@ func (m *Module) Opens(command manifest.Command) bool {
 }
 
 // Names are the module's tools, and its commands with their slash.
-func (m *Module) Names() []string {
-	var names []string
-	for _, tool := range m.Manifest.Tools {
-		names = append(names, tool.Name)
-	}
-	for _, command := range m.Manifest.Commands {
-		names = append(names, "/"+command.Name)
-	}
-	return names
-}
+func (m *Module) Names() []string { return m.Manifest.Names() }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -11,22 +12,32 @@ import (
 	"rockpool/host/module/manifest"
 )
 
-// Configure checks the module's section of the config and fills in Settings.
+// Configure checks the module's section of the config, and that of the config's agent, and fills in Settings.
 func (m *Module) Configure(cfg *config.Config) error {
-	var given map[string]any
-	if raw, ok := cfg.Sections[m.Name()]; ok && json.Unmarshal(raw, &given) != nil {
-		return fmt.Errorf("config: %s must be an object", m.Name())
-	}
-	m.Enabled, m.Settings, m.Configured = true, m.Manifest.Defaults(), map[string]bool{}
+	m.Enabled, m.ReadOnly, m.Unplaced, m.Settings, m.Configured = true, false, nil, m.Manifest.Defaults(), map[string]bool{}
 	m.Secrets = map[string]config.Secret{}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if err := m.set(name, given[name]); err != nil && !m.leftOver(cfg, name) {
-			return fmt.Errorf("config: %w", err)
+	err := cmp.Or(m.apply(cfg, m.Name(), cfg.Sections[m.Name()]), m.apply(cfg, "agents."+cfg.Agent+"."+m.Name(), cfg.Agents[cfg.Agent][m.Name()]))
+	if err != nil {
+		return fmt.Errorf("config: %w", err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.Settings)) {
+		if path, _ := m.Settings[name].(string); path != "" && m.Manifest.IsPath(name) {
+			if m.Settings[name], err = cfg.ExpandSetting(path); err != nil {
+				m.Settings[name], m.Unplaced = cfg.ExpandStart(path), fmt.Errorf("%s.%s %w", m.Name(), name, err)
+			}
 		}
 	}
-	for name, value := range m.Settings {
-		if path, _ := value.(string); path != "" && m.Manifest.IsPath(name) {
-			m.Settings[name] = cfg.Expand(path)
+	return nil
+}
+
+func (m *Module) apply(cfg *config.Config, key string, section json.RawMessage) error {
+	var given map[string]any
+	if section != nil && json.Unmarshal(section, &given) != nil {
+		return fmt.Errorf("%s must be an object", key)
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if err := m.set(key+"."+name, name, given[name]); err != nil && !m.leftOver(cfg, name) {
+			return err
 		}
 	}
 	return nil
@@ -38,18 +49,18 @@ func (m *Module) leftOver(cfg *config.Config, setting string) bool {
 	return !known && StoreOf(cfg).removedHad(m.Name(), setting)
 }
 
-func (m *Module) set(name string, value any) error {
-	key := m.Name() + "." + name
-	if name == "enabled" {
+func (m *Module) set(key, name string, value any) error {
+	schema, known := m.Manifest.Settings[name]
+	if flag := map[string]*bool{"enabled": &m.Enabled, "readOnly": &m.ReadOnly}[name]; flag != nil {
 		var ok bool
-		if m.Enabled, ok = value.(bool); !ok {
+		if *flag, ok = value.(bool); !ok {
 			return fmt.Errorf("%s must be true or false", key)
+		} else if !known { // a module with a readOnly of its own is told too
+			return nil
 		}
-		return nil
 	}
-	schema, ok := m.Manifest.Settings[name]
-	if !ok {
-		return unknownKey(key, append(slices.Sorted(maps.Keys(m.Manifest.Settings)), "enabled"))
+	if !known {
+		return unknownKey(key, append(slices.Sorted(maps.Keys(m.Manifest.Settings)), "enabled", "readOnly"))
 	}
 	if m.Manifest.IsSecret(name) {
 		return m.setSecret(name, value)
@@ -64,7 +75,7 @@ func (m *Module) set(name string, value any) error {
 	if path, _ := value.(string); schema.Format == manifest.PathFormat {
 		if strings.TrimSpace(path) == "" {
 			return fmt.Errorf("%s is empty; give a path or leave it out", key)
-		} else if err := config.CheckPath(path); err != nil {
+		} else if err := config.CheckSettingPath(path); err != nil {
 			return fmt.Errorf("%s: %w", key, err)
 		}
 	}

@@ -45,7 +45,7 @@ func checkDefaultPaths(m *catalog.Module) error {
 	for name, value := range m.Manifest.Defaults() {
 		path, _ := value.(string)
 		first, rest, _ := strings.Cut(path, "/")
-		underKnown := (first == "~" || first == "{openclaw}") && filepath.IsLocal("./"+rest)
+		underKnown := (first == "~" || first == "{openclaw}" || first == "{workspace}") && filepath.IsLocal("./"+rest)
 		absolute := first == "" && !strings.HasPrefix(filepath.Clean(path), "/proc/")
 		if !underKnown && !absolute && m.Manifest.IsPath(name) {
 			return fmt.Errorf("the default of the setting %s must be a fixed place, starting with /, ~/ or {openclaw}/", name)

@@ -28,7 +28,7 @@ func Describe(installed *catalog.Catalog, m *catalog.Module, digest string) stri
 	for i, r := range offered {
 		offered[i].Details = append([]string{quote(descriptions[i])}, r.Details...)
 	}
-	text.WriteString("\nIt offers:\n" + list(offered))
+	text.WriteString("\nIt offers:\n" + list(offered) + list(rights.skill()))
 	text.WriteString("\nIt may:\n" + list(rights.asked()) + "  nothing else: it has no other files, programs or network\n")
 	return text.String()
 }

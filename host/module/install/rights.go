@@ -25,7 +25,21 @@ func read(installed *catalog.Catalog, m *catalog.Module) reader {
 	return reader{m, installed, installed.Setup(m, ""), m.Manifest.Defaults()}
 }
 
-func (m reader) rights() []kind.Right { return slices.Concat(m.entryPoints(), m.asked()) }
+func (m reader) rights() []kind.Right { return slices.Concat(m.entryPoints(), m.skill(), m.asked()) }
+
+// skill is agreed to word for word, since it instructs the owner's agents.
+func (m reader) skill() []kind.Right {
+	if m.Manifest.Skill == "" {
+		return nil
+	}
+	r := kind.Right{Name: "skill", Subject: "skill " + m.Manifest.Skill, Text: "a skill, which tells the agents that have its tools:"}
+	for line := range strings.Lines(m.Manifest.Skill) {
+		if line = strings.TrimSpace(line); line != "" {
+			r.Details = append(r.Details, "| "+terminal.Escape(line))
+		}
+	}
+	return []kind.Right{r}
+}
 
 // asked is what the module may do, as against who may call it.
 func (m reader) asked() []kind.Right {

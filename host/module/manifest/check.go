@@ -39,6 +39,12 @@ func (m *Manifest) check() error {
 		return err
 	}
 	problems := []error{m.checkLimits(), m.checkEntryPoints(), m.Replaces.check(m), m.Health.check(m)}
+	if len(m.Skill) > maxSkill {
+		problems = append(problems, fmt.Errorf("the skill is over the limit of %d KiB", maxSkill>>10))
+	}
+	if m.Name == "agents" {
+		problems = append(problems, errors.New(`the name "agents" is taken by the config's section for agents`))
+	}
 	for name := range m.Grants {
 		problems = append(problems, CheckPlainName("grant", name))
 	}
@@ -73,7 +79,7 @@ func (m *Manifest) checkEntryPoints() error {
 	for _, tool := range m.Tools {
 		add(tool.Name, tool.Description)
 		problems = append(problems, checkName("tool", tool.Name, plainName),
-			tool.When.Check(m, "boolean"), tool.Agents.Check(m, "array"))
+			tool.When.Check(m, "boolean"), tool.Images.Check(m, "boolean"), tool.Agents.Check(m, "array"))
 		var schema struct{ Type string }
 		if json.Unmarshal(tool.InputSchema, &schema) != nil || schema.Type != "object" {
 			problems = append(problems, fmt.Errorf(`tool %.70q needs an inputSchema of "type": "object"`, tool.Name))

@@ -26,6 +26,8 @@ type Manifest struct {
 	Limits   Limits                     `json:"limits,omitzero"`
 	Tools    []Tool                     `json:"tools,omitempty"`
 	Commands []Command                  `json:"commands,omitempty"`
+	// Skill is Markdown that tells an agent how to use the tools. A build takes it from SKILL.md.
+	Skill string `json:"skill,omitempty"`
 
 	Replaces *Replaces `json:"replaces,omitempty"`
 	Health   *Health   `json:"health,omitempty"`
@@ -45,6 +47,8 @@ type Tool struct {
 	When *Value[bool] `json:"when,omitempty"`
 	// Agents, if set, are the only ones that see and may call the tool.
 	Agents *Value[[]string] `json:"agents,omitempty"`
+	// Images, if true, says that a result may hold images. OpenClaw must know, since Tool Search passes on only text.
+	Images *Value[bool] `json:"images,omitempty"`
 	// Worker, if set, names the one worker that runs the tool, and only those that name it.
 	Worker string `json:"worker,omitempty"`
 }
@@ -71,6 +75,18 @@ const (
 	TextFlag FlagKind = "text"
 	ListFlag FlagKind = "list"
 )
+
+// Names are the tools, and the commands with their slash.
+func (m *Manifest) Names() []string {
+	var names []string
+	for _, tool := range m.Tools {
+		names = append(names, tool.Name)
+	}
+	for _, command := range m.Commands {
+		names = append(names, "/"+command.Name)
+	}
+	return names
+}
 
 // Parse reads and checks a manifest.
 func Parse(data []byte) (*Manifest, error) {

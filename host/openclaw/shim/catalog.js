@@ -14,46 +14,72 @@ import { readFileSync } from "node:fs";
  * @property {string} description
  * @property {import("./arguments.js").Schema} inputSchema
  * @property {boolean} [optional]
+ * @property {boolean} [readOnly]
+ * @property {Value<boolean>} [images]
  * @property {string[]} [like] What an agent must not be denied, unless it is allowed this tool by name.
  * @property {Value<boolean>} [when]
  * @property {Value<string[]>} [agents]
  */
 
-/** @typedef {{name: string, description: string, open?: Value<string[]>}} Command */
-/** @typedef {{name: string, replaces?: string, defaults: Record<string, unknown>, tools?: Tool[], commands?: Command[]}} Module */
-/** @typedef {Tool & {shownTo: (agent: string | undefined) => boolean}} OfferedTool */
-/** @typedef {Command & {isOpen: boolean}} OfferedCommand */
+/** @typedef {{name: string, description: string, readOnly?: boolean, open?: Value<string[]>}} Command */
+/** @typedef {{heading?: string, text: string, names?: string[]}} Passage */
+/** @typedef {{name: string, replaces?: string, defaults: object, tools?: Tool[], commands?: Command[], skill?: Passage[]}} Module */
+/** @import { Api } from "./index.js" */
 
 /** @type {Module[]} */
 const installed = JSON.parse(readFileSync(new URL("catalog.json", import.meta.url), "utf8"));
 
-/** @param {import("./index.js").Api} api */
-export function offered(api) {
+/**
+ * The modules that are on for any agent.
+ * @param {Api} api
+ */
+export function modulesOf(api) {
+  const isOn = (/** @type {Module} */ module) => agentsOf(api).some((agent) => settingsOf(api, module, agent).enabled !== false);
+  return installed.filter((module) => isOn(module) && !awaitsMigration(api, module));
+}
+
+/**
+ * The agents that have settings of their own, and `undefined` for all others.
+ * @param {Api} api
+ */
+export function agentsOf(api) {
+  return [undefined, ...Object.keys(api.pluginConfig?.agents ?? {})];
+}
+
+/**
+ * @param {Api} api
+ * @param {Module} module
+ * @param {string | undefined} agent
+ */
+export function offeredTo(api, module, agent) {
+  const settings = settingsOf(api, module, agent);
+  const resolve = (/** @type {unknown} */ value) => (typeof value === "string" ? settings[value.slice(1)] : value);
+  const isOn = (/** @type {Tool | Command} */ { readOnly }) => settings.enabled !== false && (readOnly || !settings.readOnly);
+  const isShown = (/** @type {Tool} */ { when = true, agents }) => resolve(when) === true && (!agents || lists(resolve(agents), agent));
+  return {
+    tools: (module.tools ?? []).filter((tool) => isOn(tool) && isShown(tool)),
+    commands: (module.commands ?? []).filter(isOn),
+    showsImages: (/** @type {Tool} */ { images }) => resolve(images) === true,
+    isOpen: (/** @type {Command} */ { name, open }) => lists(resolve(open), name),
+  };
+}
+
+/**
+ * @param {Api} api
+ * @param {Module} module
+ * @param {string | undefined} agent
+ * @returns {Record<string, unknown>}
+ */
+function settingsOf(api, { name, defaults }, agent) {
   /** @type {Record<string, any>} */
   const config = api.pluginConfig ?? {};
-  /** @type {OfferedTool[]} */
-  const tools = [];
-  /** @type {OfferedCommand[]} */
-  const commands = [];
-  const modules = installed.filter((module) => config[module.name]?.enabled !== false && !awaitsMigration(api, module));
-  for (const module of modules) {
-    const settings = { ...module.defaults, ...config[module.name] };
-    const resolve = (/** @type {unknown} */ value) => (typeof value === "string" ? settings[value.slice(1)] : value);
-    for (const tool of module.tools ?? []) {
-      if (resolve(tool.when ?? true) !== true) continue;
-      const agents = resolve(tool.agents);
-      tools.push({ ...tool, shownTo: (agent) => tool.agents === undefined || lists(agents, agent) });
-    }
-    for (const command of module.commands ?? []) {
-      commands.push({ ...command, isOpen: lists(resolve(command.open), command.name) });
-    }
-  }
-  return { modules, tools, commands };
+  const own = Object.keys(config.agents ?? {}).find((id) => id.trim().toLowerCase() === agent?.trim().toLowerCase());
+  return { ...defaults, readOnly: false, ...config[name], ...(own && config.agents[own]?.[name]) };
 }
 
 /**
  * Until `migrate` has moved the replaced plugin's settings, the module would work on other folders than it does.
- * @param {import("./index.js").Api} api
+ * @param {Api} api
  * @param {Module} module
  */
 function awaitsMigration(api, { name, replaces = "" }) {

@@ -44,6 +44,6 @@ export function registerCli(api) {
 async function run(api, args) {
   const setup = setupOf(api);
   const binary = await findBinary(setup, console.error);
-  const [code] = await once(spawn(binary, args, { env: { ...process.env, ...setup.env }, stdio: "inherit" }), "exit");
+  const [code] = await once(spawn(binary, args, { env: { ...process.env, ...setup.env() }, stdio: "inherit" }), "exit");
   return code ?? 1;
 }

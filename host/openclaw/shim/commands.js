@@ -1,10 +1,11 @@
 // Slash commands: forwards the text as it was typed, and who typed it.
+import { agentsOf, offeredTo } from "./catalog.js";
 import { shared } from "./shared.js";
 import { textOf } from "./tools.js";
 
 /** @import { PluginCommandContext } from "openclaw/plugin-sdk/plugin-entry" */
 /** @import { Api } from "./index.js" */
-/** @import { OfferedCommand } from "./catalog.js" */
+/** @import { Module } from "./catalog.js" */
 /** @import { Host } from "./host.js" */
 
 // "/name", "/name:" or "/name@bot", and the space after it.
@@ -17,9 +18,10 @@ const DIRECTIVE = /m(?=edia:)|!(?=\[)|\[(?=\[\s*\/?(?:reply_to|audio_as_voice|tt
 /**
  * @param {Api} api
  * @param {Host} host
- * @param {OfferedCommand[]} commands
+ * @param {Module[]} modules
  */
-export function registerCommands(api, host, commands) {
+export function registerCommands(api, host, modules) {
+  const commands = modules.flatMap((module) => commandsOf(api, module));
   for (const { name, description, isOpen } of commands) {
     api.registerCommand({
       name,
@@ -36,13 +38,25 @@ export function registerCommands(api, host, commands) {
         const result = await host.call({
           name: `/${name}`,
           arguments: { text: typedText(context) },
-          _meta: { "rockpool/agent": context.agentId, "rockpool/sender": sender },
+          _meta: { "rockpool/agent": context.agentId ?? context.sessionKey?.match(/^agent:([^:]+)/)?.[1], "rockpool/sender": sender },
         });
         return { text: asPlainText(textOf(result)), isError: result.isError };
       },
     });
   }
   if (commands.length > 0) keepTypedText(api, new Set(commands.map(({ name }) => fold(name))));
+}
+
+/**
+ * OpenClaw has one list of commands for all agents, so it gets those of any. The host refuses the rest.
+ * @param {Api} api
+ * @param {Module} module
+ */
+function commandsOf(api, module) {
+  const offers = agentsOf(api).map((agent) => offeredTo(api, module, agent));
+  return (module.commands ?? [])
+    .filter((command) => offers.some(({ commands }) => commands.includes(command)))
+    .map((command) => ({ name: command.name, description: command.description, isOpen: offers.some(({ isOpen }) => isOpen(command)) }));
 }
 
 /**

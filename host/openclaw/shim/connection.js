@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 
 /** @import { Socket } from "node:net" */
-/** @typedef {{content: {type: "text", text: string}[], structuredContent?: object, isError?: boolean}} Result */
+/** @typedef {{content: ({type: "text", text: string} | {type: "image", data: string, mimeType: string})[], structuredContent?: object, isError?: boolean}} Result */
 
 const CLIENT = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "rockpool-shim", version: "1" } };
 const NEWLINE = 10;

@@ -17,13 +17,12 @@ import { shared } from "./shared.js";
 export function hostOf(api, modules) {
   const setup = setupOf(api);
   const { logger } = api;
-  /** @type {Promise<{binary: string, key: string}> | undefined} */
+  /** @type {Promise<{binary: string, build: string}> | undefined} */
   let found;
 
-  // The key tells this copy's host from one with other settings or from before an update.
   function find() {
     found ??= findBinary(setup, (message) => logger.info(message)).then(
-      (binary) => ({ binary, key: JSON.stringify([binary, statSync(binary).ctimeMs, setup.env, modules]) }),
+      (binary) => ({ binary, build: JSON.stringify([binary, statSync(binary).ctimeMs, modules]) }),
       (error) => {
         found = undefined; // The owner may install Go before the next call.
         throw error;
@@ -32,18 +31,21 @@ export function hostOf(api, modules) {
     return found;
   }
 
-  /** @param {{binary: string, key: string}} wanted */
-  function connect({ binary, key }) {
+  /** @param {{binary: string, build: string}} wanted */
+  function connect({ binary, build }) {
+    // The key tells this copy's host from one with other settings or from before an update.
+    const env = setup.env();
+    const key = JSON.stringify(env) + build;
     if (shared.host?.key !== key || !shared.host.connection.open) {
       shared.host?.connection.close();
-      shared.host = { key, connection: new Connection(binary, setup.env, (line) => logger.warn(line)) };
+      shared.host = { key, connection: new Connection(binary, env, (line) => logger.warn(line)) };
     }
     return shared.host.connection;
   }
 
   async function prepare() {
     const { binary } = await find();
-    const run = (/** @type {string[]} */ ...args) => runInBackground(binary, args, setup.root, setup.env);
+    const run = (/** @type {string[]} */ ...args) => runInBackground(binary, args, setup.root, setup.env());
     // An update brings a list of tools that lacks those of the added modules.
     await run("sync", "--check").catch(() => run("sync"));
     await run("warm");

@@ -1,8 +1,9 @@
 // The plugin's entry. OpenClaw evaluates it several times in one process and needs registration to
 // be synchronous, so this only reads generated JSON. Everything else happens in the host.
-import { offered } from "./catalog.js";
+import { modulesOf } from "./catalog.js";
 import { registerCli } from "./cli.js";
 import { registerCommands } from "./commands.js";
+import { registerGuidance } from "./guidance.js";
 import { hostOf } from "./host.js";
 import { registerTools } from "./tools.js";
 
@@ -17,10 +18,11 @@ export default {
     registerCli(api);
     if (api.registrationMode === "cli-metadata") return;
 
-    const { modules, tools, commands } = offered(api);
+    const modules = modulesOf(api);
     const host = hostOf(api, modules);
-    registerTools(api, host, tools);
-    registerCommands(api, host, commands);
+    registerTools(api, host, modules);
+    registerCommands(api, host, modules);
+    registerGuidance(api, modules);
     api.registerService({ id: "rockpool", start: host.prepare, stop: host.stop });
   },
 };

@@ -1,9 +1,11 @@
 // Tools: forwards each call, and gives the result the shape that OpenClaw judges and shows.
 import { asSent, unchecked } from "./arguments.js";
+import { offeredTo } from "./catalog.js";
+import { inShortPrompts } from "./guidance.js";
 import { isWithheld } from "./policy.js";
 
 /** @import { Api } from "./index.js" */
-/** @import { OfferedTool } from "./catalog.js" */
+/** @import { Module, Tool } from "./catalog.js" */
 /** @import { Result } from "./connection.js" */
 /** @import { Host } from "./host.js" */
 
@@ -21,35 +23,50 @@ const RESERVED = new Set([
 /**
  * @param {Api} api
  * @param {Host} host
- * @param {OfferedTool[]} tools
+ * @param {Module[]} modules
  */
-export function registerTools(api, host, tools) {
-  for (const tool of tools) {
-    const { name, title, description, inputSchema, optional, shownTo } = tool;
-    const passing = unchecked(inputSchema);
-    /** @param {import("openclaw/plugin-sdk/plugin-entry").OpenClawPluginToolContext} context */
-    const factory = (context) => {
-      const { agentId } = context;
-      if (!shownTo(agentId) || isWithheld(tool, context)) return null;
-      return {
-        name,
-        label: title ?? name,
-        description,
-        ...passing,
-        /** @type {(id: string, args: unknown, signal?: AbortSignal) => Promise<any>} */
-        execute: async (id, args, signal) => {
-          const result = await host.call({ name, arguments: asSent(args), _meta: { "rockpool/agent": agentId } }, signal);
-          return id.startsWith(CATALOG_CALL) ? textAlone(result) : withDetails(result);
-        },
-      };
-    };
-    api.registerTool(factory, { name, optional });
+export function registerTools(api, host, modules) {
+  for (const module of modules) {
+    for (const tool of module.tools ?? []) api.registerTool(factoryOf(api, host, module, tool), { name: tool.name, optional: tool.optional });
   }
+}
+
+/**
+ * @param {Api} api
+ * @param {Host} host
+ * @param {Module} module
+ * @param {Tool} tool
+ * @returns {(context: import("openclaw/plugin-sdk/plugin-entry").OpenClawPluginToolContext) => any}
+ */
+function factoryOf(api, host, module, tool) {
+  const { name } = tool;
+  const passing = unchecked(tool.inputSchema);
+  return (context) => {
+    const { tools, showsImages } = offeredTo(api, module, context.agentId);
+    if (!tools.includes(tool) || isWithheld(tool, context)) return null;
+    return {
+      name,
+      label: tool.title ?? name,
+      description: tool.description + inShortPrompts(module, name, context.sessionKey),
+      catalogMode: showsImages(tool) ? "direct-only" : undefined,
+      ...passing,
+      /** @type {(id: string, args: unknown, signal?: AbortSignal) => Promise<unknown>} */
+      execute: async (id, args, signal) => {
+        const result = await host.call({ name, arguments: asSent(args), _meta: { "rockpool/agent": context.agentId } }, signal);
+        return id.startsWith(CATALOG_CALL) ? textAlone(result) : withDetails(result);
+      },
+    };
+  };
 }
 
 /** @param {Result} result */
 export function textOf({ content }) {
-  return content.map((block) => block.text).join("\n");
+  return content.map(asText).join("\n");
+}
+
+/** @param {Result["content"][number]} block */
+function asText(block) {
+  return block.type === "text" ? block.text : "[An image, which cannot be shown here.]";
 }
 
 /**
@@ -60,7 +77,7 @@ export function textOf({ content }) {
  */
 function textAlone(result) {
   if (result.isError) throw new Error(textOf(result));
-  return { content: result.content };
+  return { content: result.content.map((block) => ({ type: "text", text: asText(block) })) };
 }
 
 /**

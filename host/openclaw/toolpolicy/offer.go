@@ -3,6 +3,8 @@ package toolpolicy
 import (
 	"fmt"
 	"slices"
+
+	"rockpool/host/openclaw"
 )
 
 // Gate is an allowlist that a tool has not passed.
@@ -48,6 +50,22 @@ func (c Config) Judge(s Session, t Tool) Verdict {
 	}
 	c.judgeLike(&v, t, s)
 	return v
+}
+
+// UnconfinedTools are those of OpenClaw's own tools with which the session can reach any file of the owner's.
+func (c Config) UnconfinedTools(s Session) (names []string) {
+	for _, t := range []Tool{
+		{Name: "exec", Plugin: "group:runtime", Alias: "bash"},
+		{Name: "read", Plugin: openclaw.FileTools},
+		{Name: "write", Plugin: openclaw.FileTools},
+		{Name: "edit", Plugin: openclaw.FileTools},
+	} {
+		t.Core, t.Profiles = true, []string{"coding"}
+		if confined := s.Sandboxed || t.Plugin == openclaw.FileTools && c.workspaceOnly(s); !confined && c.Offers(s, t) {
+			names = append(names, t.Name)
+		}
+	}
+	return names
 }
 
 // NamesExactly reports whether an allow list of the session holds the tool's own name.

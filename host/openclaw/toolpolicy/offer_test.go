@@ -62,6 +62,22 @@ func TestOffers(t *testing.T) {
 	}
 }
 
+func TestUnconfinedTools(t *testing.T) {
+	for tools, want := range map[string]string{
+		``:                                         "exec read write edit",
+		`"profile":"coding","deny":["group:fs"]`:   "exec",
+		`"deny":["group:plugins","exec"]`:          "read write edit",
+		`"fs":{"workspaceOnly":true}`:              "exec",
+		`"profile":"messaging"`:                    "",
+		`"profile":"minimal","alsoAllow":["read"]`: "read",
+		`"profile":"full","allow":["rockpool","group:plugins"]`: "",
+	} {
+		var config toolpolicy.Config
+		require.NoError(t, json.Unmarshal([]byte(`{"tools":{`+tools+`}}`), &config.Tree))
+		assert.Equal(t, want, strings.Join(config.UnconfinedTools(toolpolicy.Session{Agent: "a"}), " "), tools)
+	}
+}
+
 func TestPathQuotesWhatIsNotAPlainKey(t *testing.T) {
 	path := toolpolicy.Path{"channels", "a-b", "-100", "7", "x/gpt-5.4", `"*"`, "deny"}
 	assert.Equal(t, `channels.a-b["-100"]["7"]["x/gpt-5.4"]["\"*\""].deny`, path.String())

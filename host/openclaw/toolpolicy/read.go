@@ -125,13 +125,24 @@ func Redacted(value any) bool { return strings.Contains(JSON(value), "__OPENCLAW
 
 // OwnSettings are Rockpool's, as the gateway hands them over, less those that OpenClaw hides.
 func (c Config) OwnSettings() []byte {
-	own := Entry(openclaw.PluginID, "config")
-	for _, module := range c.Keys(own) {
-		if section, isObject := c.Get(own.To(module)).(Object); isObject {
-			section = maps.Clone(section)
-			maps.DeleteFunc(section, func(_ string, value any) bool { return Redacted(value) })
-			c = c.With(own.To(module), section)
+	return []byte(JSON(withoutRedacted(c.Get(Entry(openclaw.PluginID, "config")), 1)))
+}
+
+// withoutRedacted drops each hidden setting from objects that lie this many levels above the settings.
+func withoutRedacted(value any, levels int) any {
+	object, isObject := value.(Object)
+	if !isObject {
+		return value
+	}
+	kept := Object{}
+	for key, inner := range object {
+		if key == "agents" && levels == 1 {
+			kept[key] = withoutRedacted(inner, 2)
+		} else if levels > 0 {
+			kept[key] = withoutRedacted(inner, levels-1)
+		} else if !Redacted(inner) {
+			kept[key] = inner
 		}
 	}
-	return []byte(JSON(c.Get(own)))
+	return kept
 }

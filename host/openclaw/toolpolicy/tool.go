@@ -18,6 +18,8 @@ type Tool struct {
 	Alias    string
 	Optional bool
 	Profiles []string
+	// Core marks one of OpenClaw's own tools. Its Plugin is then its group.
+	Core bool
 	// Like is openclaw.Like, for Rockpool's tools.
 	Like []string
 }
@@ -35,7 +37,7 @@ func Own(m *manifest.Manifest, tool manifest.Tool) Tool {
 func (t Tool) AllowedBy(list []string) bool {
 	return slices.ContainsFunc(list, func(entry string) bool {
 		entry = normal(entry)
-		return entry != "" && (entry == t.Plugin || entry == t.Alias || entry == allPlugins || matches(entry, t.Name))
+		return entry != "" && (entry == t.Plugin || entry == t.Alias || entry == allPlugins && !t.Core || matches(entry, t.Name))
 	})
 }
 
@@ -43,7 +45,7 @@ func (t Tool) AllowedBy(list []string) bool {
 func (t Tool) DeniedBy(list []string) bool {
 	return slices.ContainsFunc(list, func(entry string) bool {
 		entry = normal(entry)
-		return matches(entry, t.Name) || matches(entry, t.Plugin) || matches(entry, allPlugins)
+		return matches(entry, t.Name) || matches(entry, t.Plugin) || matches(entry, allPlugins) && !t.Core
 	})
 }
 

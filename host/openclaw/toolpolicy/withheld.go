@@ -21,8 +21,7 @@ func (c Config) judgeLike(v *Verdict, t Tool, s Session) {
 	if s.Sandboxed {
 		always = append(always, globalTools.To("sandbox", "tools"), s.agentTools().To("sandbox", "tools"))
 	}
-	confined := c.Get(c.firstSet(s.agentTools().To("fs", "workspaceOnly"), globalTools.To("fs", "workspaceOnly"))) == true
-	limited := confined && slices.Contains(t.Like, openclaw.FileTools) ||
+	limited := c.workspaceOnly(s) && slices.Contains(t.Like, openclaw.FileTools) ||
 		slices.ContainsFunc(always, func(scope Path) bool { return denies(scope.To("deny")) }) ||
 		s.Extra != nil && denies(s.Extra.To("deny")) && !names(s.Extra)
 	if limited && !slices.ContainsFunc(always, names) {
@@ -41,6 +40,10 @@ func (c Config) namingGate(s Session) Gate {
 	}
 	also := tools.To("alsoAllow") // it replaces the global one, so it starts as that
 	return Gate{Withheld, also, c.List(c.firstSet(also, globalTools.To("alsoAllow")))}
+}
+
+func (c Config) workspaceOnly(s Session) bool {
+	return c.Get(c.firstSet(s.agentTools().To("fs", "workspaceOnly"), globalTools.To("fs", "workspaceOnly"))) == true
 }
 
 func deniesAny(list []string, names ...string) bool {

@@ -2,11 +2,15 @@ package gateway
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/tidwall/gjson"
 )
 
 // ModelReply is what the model says when it has no call to make.
@@ -25,6 +29,7 @@ type script struct {
 }
 
 type chatRequest struct {
+	images   []string
 	Messages []chatMessage
 	Tools    []struct{ Function chatFunction }
 }
@@ -54,9 +59,13 @@ func (m *model) add(id string, calls []Call) func() Turn {
 
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var request chatRequest
-	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
+	body, err := io.ReadAll(r.Body)
+	if err = errors.Join(err, json.Unmarshal(body, &request)); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
+	}
+	for _, address := range gjson.GetBytes(body, "messages.#.content.#.image_url.url|@flatten").Array() {
+		request.images = append(request.images, address.Str)
 	}
 	delta, reason := Object{"role": "assistant", "content": ModelReply}, "stop"
 	if call := m.nextCall(request); call != nil {
@@ -99,7 +108,7 @@ func (s *script) nextCall() Object {
 }
 
 func (r chatRequest) turn() (turn Turn) {
-	turn.Schemas = map[string]json.RawMessage{}
+	turn.Schemas, turn.Images = map[string]json.RawMessage{}, r.images
 	for _, tool := range r.Tools {
 		turn.Schemas[tool.Function.Name] = tool.Function.Parameters
 		turn.Tools = append(turn.Tools, tool.Function.Name)

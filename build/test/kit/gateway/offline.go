@@ -27,7 +27,7 @@ func (g *Gateway) offlineConfig() Object {
 			"mode": "replace", "catalogRefresh": off(),
 			"providers": Object{"scripted": Object{
 				"api": "openai-completions", "baseUrl": g.server.URL + "/v1", "apiKey": "unused",
-				"models": []Object{{"id": "model", "name": "model", "contextWindow": 128000, "maxTokens": 4096}},
+				"models": []Object{{"id": "model", "name": "model", "contextWindow": 128000, "maxTokens": 4096, "input": []string{"text", "image"}}},
 			}},
 		},
 		"agents": Object{"defaults": Object{

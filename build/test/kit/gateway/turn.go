@@ -21,6 +21,7 @@ type Turn struct {
 	Schemas  map[string]json.RawMessage
 	Prompt   string // the system prompt
 	Outcomes []Outcome
+	Images   []string // the data: address of each image that it was shown
 }
 
 // Outcome is how one [Call] ended.

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 func init() {
 	sdk.Tool("probe_spin", spin)
+	sdk.Tool("probe_image", showImage)
 	sdk.Tool("probe_arguments", showArguments)
 	sdk.Tool("probe_data", func(_ *sdk.Call, args struct{ JSON string }) (sdk.Result, error) {
 		return sdk.Textf("Done.").With(json.RawMessage(args.JSON)), nil
@@ -52,6 +54,18 @@ func showArguments(_ *sdk.Call, args arguments) (sdk.Result, error) {
 		text += " paths=" + strings.Join(args.Paths, "|")
 	}
 	return sdk.Textf("%s.", text), nil
+}
+
+func showImage(_ *sdk.Call, args struct {
+	Base64 string
+	Times  int
+},
+) (sdk.Result, error) {
+	data, err := base64.StdEncoding.DecodeString(args.Base64)
+	for i := 0; i < args.Times && err == nil; i++ {
+		err = sdk.ShowImage(data)
+	}
+	return sdk.Textf("An image."), err
 }
 
 func main() {}

@@ -1,0 +1,106 @@
+package config
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	agentMark      = "{agent}"
+	workspaceStart = "{workspace}"
+)
+
+// Sections are modules' settings as written, by module.
+type Sections = map[string]json.RawMessage
+
+// parseAgents takes "agents" and "workspaceDirs" out of Sections.
+func (c *Config) parseAgents() (err error) {
+	if c.Agents, err = byAgent[Sections](c.Sections, "agents", "an object of modules' settings"); err != nil {
+		return err
+	}
+	c.WorkspaceDirs, err = byAgent[string](c.Sections, "workspaceDirs", "a path")
+	return err
+}
+
+// byAgent puts the ids in lower case, as OpenClaw does, so that no spelling escapes an agent's settings.
+func byAgent[T any](sections Sections, key, what string) (map[string]T, error) {
+	var written map[string]T
+	if text, ok := sections[key]; ok && json.Unmarshal(text, &written) != nil {
+		return nil, fmt.Errorf("%s must give each agent's id %s", key, what)
+	}
+	delete(sections, key)
+	values := map[string]T{}
+	for id, value := range written {
+		if _, twice := values[FoldAgent(id)]; twice {
+			return nil, fmt.Errorf("%s has %.80q twice, in different letter case; merge the two", key, id)
+		} else if err := checkAgent(FoldAgent(id)); err != nil {
+			return nil, fmt.Errorf("%s: %w", key, err)
+		}
+		values[FoldAgent(id)] = value
+	}
+	return values, nil
+}
+
+// FoldAgent is the one spelling of an agent's id.
+func FoldAgent(id string) string { return strings.ToLower(strings.TrimSpace(id)) }
+
+func checkAgent(id string) error {
+	if id == "" || len(id) > 128 || id[0] == '.' || strings.ContainsAny(id, "/\\\x00") {
+		return fmt.Errorf("the agent id %.80q cannot be a folder's name", id)
+	}
+	return nil
+}
+
+// ForAgent returns the config as it holds for a module that has settings of its own for this agent.
+func (c *Config) ForAgent(id string) *Config {
+	own := *c
+	own.Agent = FoldAgent(id)
+	return &own
+}
+
+// moduleDir is a module's folder in a part of the state. An agent's own is inside it, under a name that no grant can have.
+func (c *Config) moduleDir(part, module string) string {
+	if c.Agent != "" {
+		return filepath.Join(c.StateDir, part, module, "@"+c.Agent)
+	}
+	return filepath.Join(c.StateDir, part, module)
+}
+
+// DependsOnAgent reports whether a path setting leads each agent to a place of its own.
+func DependsOnAgent(path string) bool {
+	return strings.Contains(path, agentMark) || strings.Contains(path, workspaceStart)
+}
+
+// CheckSettingPath is CheckPath for a module's setting, which may also start with "{workspace}".
+func CheckSettingPath(path string) error {
+	first, rest := cutStart(path)
+	if strings.Contains(rest, workspaceStart) || first != workspaceStart && strings.Contains(first, workspaceStart) {
+		return errors.New(workspaceStart + " can only be the start of a path")
+	} else if first == workspaceStart {
+		return nil
+	}
+	return CheckPath(path)
+}
+
+// ExpandSetting is Expand, and fills in the agent's id and workspace.
+func (c *Config) ExpandSetting(path string) (string, error) {
+	if !DependsOnAgent(path) {
+		return c.Expand(path), nil
+	}
+	if c.Agent == "" {
+		return "", errors.New("differs from agent to agent; name one with --agent")
+	} else if err := checkAgent(c.Agent); err != nil {
+		return "", fmt.Errorf("differs from agent to agent, and %w", err)
+	}
+	path = strings.ReplaceAll(path, agentMark, c.Agent)
+	if first, rest := cutStart(path); first == workspaceStart {
+		if c.WorkspaceDirs[c.Agent] == "" {
+			return "", fmt.Errorf("needs the workspace of the agent %.80q; run this through `openclaw rockpool`, or set workspaceDirs", c.Agent)
+		}
+		return filepath.Join(c.Expand(c.WorkspaceDirs[c.Agent]), rest), nil
+	}
+	return c.Expand(path), nil
+}

@@ -1,0 +1,38 @@
+package catalog
+
+import (
+	"maps"
+	"slices"
+
+	"rockpool/host/internal/config"
+)
+
+// ForAgent returns a module as an agent has it, and the catalog to run it from. Those are m and c
+// themselves, unless the agent has a section for the module or a path leads it to a place of its own.
+func (c *Catalog) ForAgent(m *Module, agent string) (*Catalog, *Module) {
+	cfg := c.Config.ForAgent(agent)
+	if _, hasSection := cfg.Agents[cfg.Agent][m.Name()]; cfg.Agent == "" || !hasSection && m.Unplaced == nil {
+		return c, m
+	}
+	own, err := m.configuredBy(cfg)
+	if err != nil { // Load has checked every section, so this is only for a catalog made by hand
+		own.Unplaced = err
+	}
+	return &Catalog{Config: cfg, Executable: c.Executable, Modules: []*Module{own}}, own
+}
+
+// configuredBy is a copy of the module with another config's settings.
+func (m *Module) configuredBy(cfg *config.Config) (*Module, error) {
+	own := &Module{Manifest: m.Manifest, Grants: m.Grants, Path: m.Path, Trial: m.Trial, Pin: m.Pin, file: m.file}
+	return own, own.Configure(cfg)
+}
+
+// checkAgents returns the first fault in the agents' sections for this module.
+func (m *Module) checkAgents(cfg *config.Config) error {
+	for _, agent := range slices.Sorted(maps.Keys(cfg.Agents)) {
+		if _, err := m.configuredBy(cfg.ForAgent(agent)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,44 @@
+// Tells each agent how to use the tools that it has. OpenClaw's own skills cannot do that: an agent
+// is told of them whatever its tools, and needs the `read` tool to open one.
+import { offeredTo } from "./catalog.js";
+
+/** @import { Api } from "./index.js" */
+/** @import { Module, Passage } from "./catalog.js" */
+
+/**
+ * @param {Api} api
+ * @param {Module[]} modules
+ */
+export function registerGuidance(api, modules) {
+  api.registerMemoryPromptSupplement(({ availableTools, agentId }) =>
+    modules.flatMap((module) => {
+      const { tools, commands } = offeredTo(api, module, agentId);
+      const has = tools.map(({ name }) => name).filter((name) => availableTools.has(name.toLowerCase()));
+      if (has.length === 0 || !module.skill) return [];
+      has.push(...commands.map(({ name }) => `/${name}`));
+      return [join(module.skill.filter(({ names = [] }) => names.every((name) => has.includes(name)))), ""];
+    }),
+  );
+}
+
+/**
+ * OpenClaw leaves the supplement out of a subagent's or a scheduled job's prompt. There, what the
+ * skill says of one tool alone goes with that tool's description.
+ * @param {Module} module
+ * @param {string} tool
+ * @param {string | undefined} sessionKey
+ */
+export function inShortPrompts({ skill = [] }, tool, sessionKey = "") {
+  if (!/^agent:[^:]+:(subagent|cron):/.test(sessionKey)) return "";
+  return `\n${skill.flatMap(({ text, names }) => (names?.join() === tool ? text : [])).join("")}`.trimEnd();
+}
+
+/** @param {Passage[]} passages */
+function join(passages) {
+  let joined = "";
+  for (const [i, { heading, text }] of passages.entries()) {
+    if (heading !== passages[i - 1]?.heading) joined = `${joined.trim()}\n\n${heading}`;
+    joined += text;
+  }
+  return joined.trim();
+}
