@@ -137,6 +137,8 @@ func TestOpenClawDocs(t *testing.T) {
 		require.JSONEq(t, "[]", h.qmd("query", "--json", "--no-rerank", "-c", "small", "lex: gateway"))
 		hits := hitsOf(warm.Call("qmd_query", args{"query": "gateway", "collections": []string{"small"}}))
 		assert.Equal(t, []string{"qmd://small/note.md"}, filesOf(hits))
+		hits = hitsOf(warm.Call("qmd_query", args{"searches": []search{{lex, "unheardof"}, {lex, "gateway"}}, "collections": []string{"small"}}))
+		assert.Equal(t, []string{"qmd://small/note.md"}, filesOf(hits))
 	})
 }
 

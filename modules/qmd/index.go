@@ -119,6 +119,17 @@ func connect(call *sdk.Call, at workingFolder) (*index, error) {
 	return ix, nil
 }
 
+// search sends the lex searches in the form in which qmd finds them.
+func (ix *index) search(request searchRequest) ([]hit, error) {
+	request.Searches = slices.Clone(request.Searches)
+	for i, s := range request.Searches {
+		if s.Type == lex {
+			request.Searches[i].Query = spelledOut(s.Query)
+		}
+	}
+	return ix.backend.search(request)
+}
+
 // open is connect for the tools that need documents.
 func open(call *sdk.Call, at workingFolder) (*index, error) {
 	ix, err := connect(call, at)

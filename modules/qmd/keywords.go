@@ -3,7 +3,6 @@ package main
 import (
 	"math"
 	"slices"
-	"strings"
 )
 
 const (
@@ -25,8 +24,7 @@ func (ix *index) keywords(request searchRequest) ([]hit, error) {
 	if request.Query != "" {
 		typed := acceptable(search{lex, request.Query})
 		words = takeApart(typed.Query)
-		// qmd would read a --flag as an exclusion.
-		if words.isQuestion || strings.Contains(" "+typed.Query, " --") {
+		if words.isQuestion {
 			typed = words.search(words.terms)
 		}
 		request.Query, request.Searches = "", []search{typed}
@@ -68,7 +66,7 @@ func asKeywords(searches []search) (keywords []search, first wording) {
 
 func (ix *index) loosely(request searchRequest, words wording) ([]hit, error) {
 	for _, request.Searches = range words.looser() {
-		hits, err := ix.search(request)
+		hits, err := ix.exact(request)
 		if len(hits) > 0 {
 			warn(looseNote)
 		}
@@ -83,7 +81,7 @@ func (ix *index) loosely(request searchRequest, words wording) ([]hit, error) {
 // drops by asking `qmd search`, which only the command line has.
 func (ix *index) exact(request searchRequest) ([]hit, error) {
 	hits, err := ix.search(request)
-	if err != nil || len(hits) >= request.Limit || len(request.Searches) > 1 {
+	if err != nil || len(hits) >= request.Limit {
 		return hits, err
 	}
 	depth := request.Limit
@@ -94,8 +92,12 @@ func (ix *index) exact(request searchRequest) ([]hit, error) {
 		depth = max(depth, ix.contents.Documents/cutFactor)
 	}
 	flags := append(collectionFlags(request.Collections), numberFlag("-n", depth))
-	more, err := commandLine{ix.program}.hits("search", flags, request.Searches[0].Query)
-	return extend(hits, more, request.Limit), err
+	for i := 0; i < len(request.Searches) && len(hits) < request.Limit && err == nil; i++ {
+		var more []hit
+		more, err = commandLine{ix.program}.hits("search", flags, spelledOut(request.Searches[i].Query))
+		hits = extend(hits, more, request.Limit)
+	}
+	return hits, err
 }
 
 // crowdedOut reports whether hits in other collections may have pushed the wanted ones past qmd's cut.

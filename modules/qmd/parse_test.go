@@ -28,7 +28,7 @@ func FuzzQuery(f *testing.F) {
 				require.NotContains(t, s.Query, "\n")
 				require.NotEmpty(t, s.Query)
 				if s.Type == lex {
-					require.Zero(t, strings.Count(s.Query, `"`)%2, s.Query)
+					require.Zero(t, strings.Count(spelledOut(s.Query), `"`)%2, s.Query)
 				} else {
 					require.NotRegexp(t, `(^|\s)-[\w"]`, s.Query)
 				}

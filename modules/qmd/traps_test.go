@@ -30,6 +30,8 @@ func TestAwkwardNamesAndQueries(t *testing.T) {
 	h.Write("odd/auth/design.md", "# Design\nredis pool\n")
 	h.Write("odd/all/index.md", "nested\n")
 	h.Write("odd/index.md", "top\n")
+	h.Write("odd/code.md", "See app/core/reader.go in @acme/reader, a multi-agent system with std::vector and --dry-run.\n")
+	h.Write("odd/prose.md", "The reader of the core app at acme may go for a dry system.\n")
 	h.collect("odd", awkward, "--index", "work")
 	h.qmd("--index", "work", "context", "add", "qmd://odd/auth", "Logins")
 	paths := h.paths(args{"indexName": "work"})
@@ -44,6 +46,10 @@ func TestAwkwardNamesAndQueries(t *testing.T) {
 				assert.Contains(t, together.Blocks, "=== qmd://odd/"+name+"\n"+text)
 			}
 			assert.Equal(t, awkward["what?.md"], body(session.Call("qmd_get", args{"file": "qmd://odd/what?.md"})))
+
+			for _, text := range []string{"app/core/reader.go", "@acme/reader"} {
+				assert.Equal(t, []string{"qmd://odd/code.md"}, filesOf(hitsOf(session.Call("qmd_query", args{"searches": []search{{lex, text}}}))), text)
+			}
 
 			suffix := session.Call("qmd_get", args{"file": "sign.md"})
 			assert.Equal(t, "# Design\nredis pool\n", body(suffix))
@@ -85,15 +91,19 @@ func TestAwkwardNamesAndQueries(t *testing.T) {
 
 	t.Run("queries", func(t *testing.T) {
 		for text, want := range map[string]string{
-			"连接池":                  "数据.md",
-			"怎么配置数据库的连接池？":         "数据.md",
-			`redis "pool`:          "auth/design.md",
-			"redis\npool":          "auth/design.md",
-			"-redis":               "auth/design.md",
-			"what does --force do": "100% [sure].md",
-			"LEX: redis\r\nlex: x": "auth/design.md",
-			"vec: is a -redis ok":  "auth/design.md",
-			"redis unheardof":      "auth/design.md",
+			"连接池":                       "数据.md",
+			"怎么配置数据库的连接池？":              "数据.md",
+			`redis "pool`:               "auth/design.md",
+			"redis\npool":               "auth/design.md",
+			"-redis":                    "auth/design.md",
+			"what does --force do":      "100% [sure].md",
+			"LEX: redis\r\nlex: x":      "auth/design.md",
+			"vec: is a -redis ok":       "auth/design.md",
+			`lex: "multi-agent system"`: "code.md",
+			"lex: std::vector":          "code.md",
+			"lex: --dry-run":            "code.md",
+			"lex: reader -app/core":     "prose.md",
+			"redis unheardof":           "auth/design.md",
 		} {
 			assert.Equal(t, []string{"qmd://odd/" + want}, filesOf(hitsOf(warm.Call("qmd_query", args{"query": text}))), text)
 		}

@@ -134,3 +134,26 @@ func spread(searches []search, n int) []search {
 func (w wording) search(terms []string) search {
 	return search{lex, strings.Join(slices.Concat(terms, w.without), " ")}
 }
+
+// spelledOut rewrites the terms of a lex search that have punctuation inside, such as app/core/reader.go,
+// as phrases. qmd indexes their parts as words, but would search for all of the letters run together.
+func spelledOut(query string) string {
+	isGap := func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) }
+	return termPattern.ReplaceAllStringFunc(query, func(term string) string {
+		sign := ""
+		if strings.HasPrefix(term, "-") && !strings.HasPrefix(term, "--") { // a --flag is no exclusion
+			sign = "-"
+		}
+		parts := strings.FieldsFunc(term, isGap)
+		switch bare := strings.TrimPrefix(term, sign); {
+		case len(parts) == 0, bare == strings.Join(parts, "."), bare == strings.Join(parts, "_"): // qmd takes these apart itself
+			return term
+		case len(parts) == 1 && bare[0] != '"':
+			return sign + parts[0]
+		}
+		return sign + `"` + strings.Join(parts, " ") + `"`
+	})
+}
+
+// termPattern matches what qmd takes as one term: a word or a phrase, perhaps after a minus.
+var termPattern = regexp.MustCompile(`-?"[^"]*"|[^ "]+`)

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // unlimited is the span limit for a run that is already known to be a secret.
 const unlimited = 1 << 30
@@ -50,6 +53,9 @@ func spanBack(s string, i, limit int, class func(byte) bool) int {
 	return i
 }
 
+// skip steps over text if it stands at s[i].
+func skip(s string, i int, text string) int { return len(s) - len(strings.TrimPrefix(s[i:], text)) }
+
 func skipBlanks(s string, i int) int { return span(s, i, window, isBlank) }
 
 // ahead returns the part of s from i that a rule may read to decide.
@@ -75,20 +81,10 @@ func count(s string, class func(byte) bool) int {
 // listed reports whether word is in list, whose words each have a space on both sides.
 func listed(list, word string) bool { return word != "" && strings.Contains(list, " "+word+" ") }
 
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
-			return true
-		}
-	}
-	return false
-}
+func hasAnyPrefix(s string, parts ...string) bool { return holdsForAny(strings.HasPrefix, s, parts) }
+func hasAnySuffix(s string, parts ...string) bool { return holdsForAny(strings.HasSuffix, s, parts) }
+func containsAny(s string, parts ...string) bool  { return holdsForAny(strings.Contains, s, parts) }
 
-func containsAny(s string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(s, part) {
-			return true
-		}
-	}
-	return false
+func holdsForAny(test func(s, part string) bool, s string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return test(s, part) })
 }

@@ -2,27 +2,34 @@ package redact
 
 import "strings"
 
-// flagValue finds the secret after a command-line flag that starts at s[i].
+// passwordFlags are the short flags by which programs take a password. With attached, no space follows the flag.
+var passwordFlags = [...]struct {
+	flag     string
+	attached bool
+	programs []string
+}{
+	{"-p", true, []string{"mysql", "mariadb", "7z ", "rar "}},
+	{"-p", false, []string{"sshpass ", " login ", "mongosh ", "mongo "}},
+	{"-P", false, []string{"zip ", "sqlcmd ", "mosquitto_", "ipmitool "}},
+	{"-a", false, []string{"redis-cli "}},
+	{"-k", false, []string{"openssl "}},
+	{"-K", false, []string{"openssl "}},
+	{"-w", false, []string{"ldap", "-generic-password "}},
+	{"-storepass", false, []string{"keytool ", "jarsigner "}},
+}
+
+// flagValue finds the password after a command-line flag that starts at s[i] and is no secret's name.
 func flagValue(s string, i int) secret {
 	if !isSpace(at(s, i-1)) {
 		return secret{}
 	}
-	end := span(s, i, longestName, isURLSafe)
-	flag, value := s[i:end], skipBlanks(s, end)
-	switch {
-	case strings.HasPrefix(flag, "-p") && len(flag) > 2 || flag == "-p" && value == end:
-		if containsAny(behind(s, i), "mysql", "mariadb") {
-			return secretValue(s, i+len("-p"), password, "PASSWORD", literal)
-		}
-	case value == end || at(s, value) == '-':
-	case flag == "-p" && containsAny(behind(s, i), "sshpass ", " login ", "mongosh "),
-		flag == "-a" && strings.Contains(behind(s, i), "redis-cli"):
-		return secretValue(s, value, password, "PASSWORD", inProse)
-	case flag == "-u" || flag == "--user":
-		return loginPassword(s, value)
-	case strings.HasPrefix(flag, "--"):
-		if r, kind := classify(flag); r != ordinary && r <= phrase {
-			return secretValue(s, value, r, kind, inConfig)
+	if hasAnyPrefix(s[i:], "-u ", "--user ") {
+		return loginPassword(s, skipBlanks(s, span(s, i, longestName, isURLSafe)))
+	}
+	for _, f := range passwordFlags {
+		end := i + len(f.flag)
+		if strings.HasPrefix(s[i:], f.flag) && f.attached != isBlank(at(s, end)) && containsAny(behind(s, i), f.programs...) && at(s, skipBlanks(s, end)) != '-' {
+			return secretValue(s, skipBlanks(s, end), password, "PASSWORD", literal)
 		}
 	}
 	return secret{}
@@ -37,56 +44,25 @@ func loginPassword(s string, i int) secret {
 	return secretValue(s, colon+1, password, "PASSWORD", literal)
 }
 
-// sqlPassword finds the quoted password after PASSWORD or IDENTIFIED BY, which is s[start:end].
-func sqlPassword(s string, start, end int) secret {
-	value := skipBlanks(s, end)
-	if at(s, value) != '\'' {
-		return secret{}
-	}
-	if before := strings.ToLower(behind(s, start)); !strings.HasSuffix(before, "identified ") && (end-start == len("by") || !containsAny(before, "create ", "alter ")) {
+// sqlPassword finds the quoted password after PASSWORD or IDENTIFIED BY, which ends at s[i].
+func sqlPassword(s string, i int) secret {
+	value, before := skipBlanks(s, i), strings.ToLower(behind(s, i))
+	if at(s, value) != '\'' || !hasAnySuffix(before, "identified by", "password") || !containsAny(before, "identified ", "create ", "alter ") {
 		return secret{}
 	}
 	return secretValue(s, value, password, "PASSWORD", literal)
 }
 
-// argument finds a secret that follows its name with no operator between them: in a command,
-// a call, a table or a note. The name ends with the word s[start:end]. Only a random value counts.
-func argument(s string, start, end int) secret {
-	if end-start < 3 {
+// pgpassPassword finds the password in the line "host:port:database:user:password", whose first colon is s[i].
+func pgpassPassword(s string, i int) secret {
+	host, port := spanBack(s, i, window, func(c byte) bool { return isDotted(c) || c == '*' }), span(s, i+1, 5, isDigit)
+	if oneOf(at(s, host-1), ":[") || !strings.HasPrefix(s[i:], ":*:") && (port-i <= 4 || at(s, port) != ':') {
 		return secret{}
 	}
-	switch [3]byte{s[end-3] | 0x20, s[end-2] | 0x20, s[end-1] | 0x20} {
-	case [3]byte{'k', 'e', 'n'}, [3]byte{'k', 'e', 'y'}, [3]byte{'r', 'e', 't'}, [3]byte{'o', 'r', 'd'}, [3]byte{'s', 'w', 'd'}:
-	default:
+	end := span(s, i, window, func(c byte) bool { return !isSpace(c) && c != '`' })
+	fields := strings.SplitN(s[i+1:end], ":", 4)
+	if len(fields) < 4 || all(fields[1]+fields[2], isHex) || strings.HasPrefix(fields[3], "*:") || !isSecret(fields[3], password, literal) {
 		return secret{}
 	}
-	gap := span(s, end, 1, isQuote)
-	value := span(s, gap, longestName, func(c byte) bool { return isBlank(c) || c == '|' || c == ',' && gap > end })
-	if value == gap || oneOf(at(s, value), "=:-") {
-		return secret{}
-	}
-	name, _ := nameBefore(s, end)
-	r, kind := classify(name)
-	if r < looseToken || r > phrase || r == looseToken && kind == "API_KEY" && !strings.Contains(name, "_") {
-		return secret{}
-	}
-	if hit := sqlPassword(s, start, end); r == password && hit.found() {
-		return hit
-	}
-	hit := secretValue(s, value, r, kind, inProse)
-	if !standsAlone(ahead(s[:hit.end], hit.start), r, endsLine(s, hit.end)) {
-		return secret{}
-	}
-	return hit
-}
-
-// standsAlone tells a value from the next word of a sentence, as in "password hashing/salting".
-func standsAlone(text string, r role, last bool) bool {
-	switch {
-	case !has(text, isLetter) || containsAny(text, `="`, "]("):
-		return false
-	case r < password:
-		return len(text) >= 20 && all(text, isOpaque) && !isWords(text)
-	}
-	return !isWords(text) || last && has(text, isDigit) && all(text, isAlnum)
+	return secret{end - len(fields[3]), end, "PASSWORD"}
 }

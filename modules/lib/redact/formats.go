@@ -149,6 +149,7 @@ var formats = [...]format{
 	{"PREFECT_KEY", "pnu_ pnb_", isAlnum, 36},
 	{"MAPBOX_TOKEN", "sk.eyJ", isDotted, 40},
 
-	// Services that share a prefix
+	// Formats that services share
+	{"JWT", "ZXlK", isOpaque, 60}, // encoded once more
 	{"API_KEY", "sk_", isURLSafe, 30},
 }

@@ -6,7 +6,7 @@ import "strings"
 func looksGenerated(body string) bool { return !isMasked(body) && !isWords(body) }
 
 func isMasked(text string) bool {
-	return containsAny(text, "xxxxxx", "XXXXXX", "***", "•••", "…", "EXAMPLE", "REDACTED") ||
+	return containsAny(text, "xxxxxx", "XXXXXX", "***", "•••", "…", "EXAMPLE", "REDACTED", "YOURSECRET", "YOURAPI") ||
 		strings.HasSuffix(text, "...") || strings.Contains(text, "...") && len(text) < 24 ||
 		strings.Trim(text, "xX*0.-_#?") == ""
 }
@@ -95,6 +95,7 @@ const (
 		" disabled default unknown same ask prompt auto env environment file stdin keychain vault include omit" +
 		" set reset expired invalid incorrect wrong missing changed rotated unchanged updated forgotten pending ok" +
 		" await new function lambda self this bcrypt argon2 argon2id scrypt pbkdf2 sha256 sha-256 md5 base64 oauth2" +
+		" correct strong weak secure insecure secret private public simple random unique valid longer shorter different present absent" +
 		" utf-8 aes-256 1password bitwarden lastpass keepass 2fa read write "
 )
 
@@ -141,16 +142,19 @@ func isReference(value string) bool {
 	return isURL && all(scheme, isLower)
 }
 
-// isCode accepts a.b, f(x), a[b] and T<U>.
+// isCode accepts a.b, f(x), a[b] and T<U>, also where the bracket closes later.
 func isCode(value string) bool {
 	end := span(value, 0, unlimited, func(c byte) bool { return isAlnum(c) || oneOf(c, "_.:?") })
 	name, rest := value[:end], value[end:]
-	if len(name) < 3 || !isWords(name) || !isLetter(name[0]) && name[0] != '_' {
+	if len(name) < 3 || isDigit(name[0]) || count(name, isDigit) > 4 {
 		return false
 	}
+	// A name's digits may stand anywhere, as in b64decode and fromX509.
+	readable := isWords(name) || isWords(strings.Join(splitWords(name), " ")) && count(name, isLower) > 2*len(splitWords(name))
 	if strings.Trim(rest, "!") == "" {
 		dot := strings.LastIndexByte(name, '.')
-		return dot > 0 && isLetter(at(name, dot+1)) && !isDigit(name[len(name)-1])
+		return readable && dot > 0 && isLetter(at(name, dot+1)) && !isDigit(name[len(name)-1])
 	}
-	return (oneOf(rest[0], "([<") || hasAnyPrefix(rest, "->", "!(")) && isWords(rest) && !strings.ContainsAny(rest, "#^@~")
+	opens := oneOf(rest[0], "([<") || hasAnyPrefix(rest, "->", "!(", "{")
+	return opens && (readable && isWords(rest) && !strings.ContainsAny(rest, "#^@~") || strings.Trim(rest, "([{}])") == "" && len(rest) > 1)
 }

@@ -11,13 +11,11 @@ func authorizationValue(s string, i int) secret {
 	scheme, start := strings.ToLower(s[i:schemeEnd]), skipBlanks(s, schemeEnd)
 	switch {
 	case start == schemeEnd || !isWords(scheme):
-		return secretValue(s, i, looseToken, authorizationKind, inProse)
+		return secretValue(s, i, credential, authorizationKind, inConfig)
 	case listed(" digest oauth aws4-hmac-sha256 hawk signature ", scheme) && at(s, span(s, start, longestName, isURLSafe)) == '=':
 		return restOfHeader(s, start, authorizationKind)
-	case scheme == "basic":
-		if hit := basic(s, schemeEnd); hit.found() {
-			return hit
-		}
+	case scheme == "basic" && basic(s, schemeEnd).found():
+		return basic(s, schemeEnd)
 	}
 	return secretValue(s, start, credential, authorizationKind, inConfig)
 }
@@ -53,14 +51,6 @@ func restOfHeader(s string, i int, kind string) secret {
 		return secret{}
 	}
 	return secret{i, end, kind}
-}
-
-// bearer finds the token after the word "Bearer", which ends at s[i].
-func bearer(s string, i int) secret {
-	if !isBlank(at(s, i)) {
-		return secret{}
-	}
-	return secretValue(s, skipBlanks(s, i), credential, authorizationKind, inProse)
 }
 
 // basic finds an encoded "user:password" after the word "Basic", which ends at s[i].

@@ -10,8 +10,8 @@ const (
 	maybeKey        // "key", "auth": only a long random value is a secret
 	looseToken      // "token", "secret", SERVICE_KEY: any value that does not read as words
 	credential      // "api_key", "client_secret": words too, where they are clearly a literal
+	pin             // digits
 	password
-	phrase // several words in a row
 	authorization
 	cookie
 )
@@ -25,7 +25,7 @@ const (
 		" has is use show hide require no routing dedup lookup hash project issue hashed ssh pgp dkim verification citation cite bibtex "
 	secretKeys = " api access secret private priv signing encryption master license licence account auth client app" +
 		" application subscription shared preshared admin service deploy consumer hmac jwt "
-	passwordWords = " pass pw pwd psk passcode passwort kennwort senha contraseña wachtwoord hasło passe пароль "
+	passwordWords = " passphrase mnemonic requirepass pass pw pwd psk passcode passwort kennwort senha contraseña wachtwoord hasło passe пароль "
 )
 
 // classify returns the role of a name and the kind of secret that it holds.
@@ -44,11 +44,12 @@ func classify(name string) (role, string) {
 	switch {
 	case listed(notSecret, qualifier) && (last != "key" || qualifier != "primary" || !has(name, isUpper)):
 		return ordinary, ""
-	case last == "passphrase" || last == "mnemonic" || last == "phrase" && listed(" seed recovery pass ", qualifier):
-		return phrase, "PASSWORD"
+	case listed(" pin puk cvv cvc pincode ", last), last == "code" && qualifier == "pin":
+		return pin, "PIN"
 	case last == "pass" && qualifier == "":
 		return looseToken, "PASSWORD"
 	case listed(passwordWords, last) && !listed(" first second third last one single ", qualifier),
+		last == "phrase" && listed(" seed recovery pass ", qualifier),
 		hasAnySuffix(last, "password", "passwd", "密码", "パスワード", "비밀번호"):
 		return password, "PASSWORD"
 	case last == "authorization":
@@ -93,13 +94,4 @@ func classifyToken(last, qualifier string) (role, string) {
 		return looseToken, kind
 	}
 	return credential, kind
-}
-
-func hasAnySuffix(s string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(s, suffix) {
-			return true
-		}
-	}
-	return false
 }

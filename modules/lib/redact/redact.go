@@ -1,7 +1,7 @@
 // Package redact replaces the secrets in a text with [REDACTED:KIND].
 //
 // A secret is known by its own shape (tokens.go, shapes.go, keyblock.go) or by
-// what stands before it (assignment.go, header.go, url.go, command.go, mention.go).
+// what stands before it (named.go, header.go, url.go, command.go, mention.go).
 // Both leave alone what reads as words, code or a placeholder (harmless.go).
 //
 // The package uses no regexp, which is slow in Wasm. Time is linear because a
@@ -44,8 +44,7 @@ func Text(s string) (clean string, found []Match) {
 		if len(secrets) == 0 {
 			break
 		}
-		s = replace(s, secrets)
-		found = tally(found, secrets)
+		s, found = replace(s, secrets, found)
 	}
 	return s, found
 }
@@ -65,11 +64,11 @@ func scan(s string) []secret {
 
 // step tries the rules that can start at s[i] and says where to go on if none applies.
 func step(s string, i int) (next int, hit secret) {
+	if hasAnyPrefix(s[i:], marker, "arn:", "urn:") { // These may name a secret, but hold none.
+		return span(s, i+1, window, func(c byte) bool { return isDotted(c) || c == ':' || c == '/' }), hit
+	}
 	if isAlnum(s[i]) {
-		end := i + 1
-		for end < len(s) && isAlnum(s[end]) {
-			end++
-		}
+		end := span(s, i, unlimited, isAlnum)
 		if hit = token(s, i); !hit.found() {
 			hit = afterWord(s, i, end)
 		}
@@ -78,22 +77,21 @@ func step(s string, i int) (next int, hit secret) {
 		}
 		return end, hit
 	}
+	if s[i] >= 0x80 && (!inName(at(s, i+1)) || strings.HasPrefix(s[i+1:], fullWidthColon)) {
+		return i + 1, named(s, i+1)
+	}
 	switch s[i] {
-	case '=', ':', fullWidthColon[0]:
+	case ':':
 		if strings.HasPrefix(s[i:], "://") {
 			return i + len("://"), urlSecret(s, i+len("://"))
 		}
-		hit = assignment(s, i)
+		hit = pgpassPassword(s, i)
 	case '-':
 		if hit = keyBlock(s, i); !hit.found() {
 			hit = flagValue(s, i)
 		}
-	case '<':
-		hit = element(s, i)
 	case '@':
-		hit = dataSourcePassword(s, i)
-	case '[':
-		return i + max(1, markerLength(s[i:])), hit
+		hit = bareLogin(s, i)
 	case '\\', '%':
 		return i + escapeLength(s[i:]), hit
 	}
@@ -104,32 +102,22 @@ func step(s string, i int) (next int, hit secret) {
 func afterWord(s string, start, end int) secret {
 	switch s[start:end] {
 	case "Bearer", "bearer", "BEARER":
-		return bearer(s, end)
+		if !isBlank(at(s, end)) {
+			break
+		}
+		return secretValue(s, skipBlanks(s, end), credential, authorizationKind, inProse)
 	case "Basic", "basic", "BASIC":
 		return basic(s, end)
-	case "is", "was", "to":
-		return statement(s, start, end)
-	case "requirepass":
-		return secretValue(s, skipBlanks(s, end), password, "PASSWORD", inConfig)
-	case "BY", "by":
-		return sqlPassword(s, start, end)
+	case "BY", "by", "PASSWORD", "password":
+		if hit := sqlPassword(s, end); hit.found() {
+			return hit
+		}
 	case "BEGIN":
 		return retypedKeyBlock(s, start)
 	case "PuTTY":
 		return puttyKey(s, start)
 	}
-	return argument(s, start, end)
-}
-
-func markerLength(s string) int {
-	if !strings.HasPrefix(s, marker) {
-		return 0
-	}
-	end := span(s, len(marker), window, func(c byte) bool { return isUpper(c) || c == '_' })
-	if at(s, end) != ']' {
-		return 0
-	}
-	return end + 1
+	return named(s, end)
 }
 
 // escapeLength steps over \n and %3D, so that a token right after one starts a word.
@@ -143,26 +131,18 @@ func escapeLength(s string) int {
 	return 1
 }
 
-func replace(s string, secrets []secret) string {
+// replace puts markers in place of the secrets, and adds them to found.
+func replace(s string, secrets []secret, found []Match) (string, []Match) {
 	var clean strings.Builder
-	clean.Grow(len(s))
 	kept := 0
 	for _, hit := range secrets {
-		clean.WriteString(s[kept:hit.start])
-		clean.WriteString(marker + hit.kind + "]")
+		clean.WriteString(s[kept:hit.start] + marker + hit.kind + "]")
 		kept = hit.end
-	}
-	clean.WriteString(s[kept:])
-	return clean.String()
-}
-
-func tally(found []Match, secrets []secret) []Match {
-	for _, hit := range secrets {
 		i := slices.IndexFunc(found, func(m Match) bool { return m.Kind == hit.kind })
 		if i < 0 {
 			i, found = len(found), append(found, Match{Kind: hit.kind})
 		}
 		found[i].Count++
 	}
-	return found
+	return clean.String() + s[kept:], found
 }

@@ -149,6 +149,7 @@ func BenchmarkText(b *testing.B) {
 		"The deploy is due on Friday: see the notes, and ask about port 5432. ",
 		"a", "a-", "SG.", "sk-", "eyJ.", "password=$a", `token="`, "token=“", "://a:", "Bearer ", "cookie:a=", " is A", "key:",
 		"-----BEGIN PRIVATE" + " KEY----- ", "PuTTY-User-Key-File-", "<token>", "key ", " --token", "pw 1abcdefg:", "BEGIN PRIVATE" + " KEY—",
+		"a:b@", "a:5432:", "token:\n ", "é ", " -p",
 	} {
 		for _, size := range []int{1 << 14, 1 << 18} {
 			text := strings.Repeat(unit, size/len(unit))

@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"strings"
-	"sync"
-)
+import "strings"
 
 const shortestToken = 16
 
@@ -12,28 +9,19 @@ type prefixed struct {
 	*format
 }
 
-var (
-	indexOnce   sync.Once
-	byFirstByte [128][]prefixed
-)
-
-func indexFormats() {
+var byFirstByte = func() (index [128][]prefixed) {
 	for i := range formats {
 		for prefix := range strings.FieldsSeq(formats[i].prefixes) {
-			byFirstByte[prefix[0]] = append(byFirstByte[prefix[0]], prefixed{prefix, &formats[i]})
+			index[prefix[0]] = append(index[prefix[0]], prefixed{prefix, &formats[i]})
 		}
 	}
-}
+	return index
+}()
 
 // token finds a secret that starts at s[i] and is known by its own shape.
 func token(s string, i int) secret {
-	if i+shortestToken > len(s) || !isAlnum(s[i]) {
+	if i+shortestToken > len(s) || !isAlnum(s[i]) || has(s[i:i+shortestToken], isSpace) {
 		return secret{}
-	}
-	for _, c := range []byte(s[i : i+shortestToken]) {
-		if isSpace(c) {
-			return secret{}
-		}
 	}
 	if hit := prefixedToken(s, i); hit.found() {
 		return hit
@@ -42,7 +30,6 @@ func token(s string, i int) secret {
 }
 
 func prefixedToken(s string, i int) secret {
-	indexOnce.Do(indexFormats)
 	for _, f := range byFirstByte[s[i]] {
 		if f.prefix[1] != s[i+1] || !strings.HasPrefix(s[i:], f.prefix) {
 			continue

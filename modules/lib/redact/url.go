@@ -75,13 +75,21 @@ func knownOr(s string, hit secret) secret {
 	return hit
 }
 
-// dataSourcePassword finds the password in "user:password@tcp(host)", whose @ is s[i].
-func dataSourcePassword(s string, i int) secret {
-	if !hasAnyPrefix(s[i:], "@tcp(", "@unix(") {
+// addressLabels stand before an address or a package, as in "mailto:sam1@example.com".
+const addressLabels = " mailto email mail from to cc bcc sip sips xmpp acct contact author owner user group serviceaccount npm jsr github "
+
+// bareLogin finds the password in "user:password@host" with no scheme before it, whose @ is s[i].
+func bareLogin(s string, i int) secret {
+	login := s[spanBack(s, i, window, inURL):i]
+	colon := strings.LastIndexByte(login, ':')
+	host := s[i+1 : span(s, i+1, window, isDotted)]
+	if colon <= 0 || colon == len(login)-1 || containsAny(login, "://", marker) || host == "" || strings.HasPrefix(host, "sha") ||
+		strings.Contains(s[i+1:span(s, i, window, inURL)], "@") {
 		return secret{}
 	}
-	_, pass, _ := strings.Cut(s[spanBack(s, i, window, inURL):i], ":")
-	if pass == "" || isStandIn(pass) {
+	user, pass := strings.ToLower(login[spanBack(login, colon, longestName, isDotted):colon]), login[colon+1:]
+	likely := listed(" tcp unix ", host) || listed(" admin root postgres ", user) || has(pass, isLetter) && has(pass, isDigit) && all(pass, isAlnum)
+	if user == "" || isStandIn(pass) || !looksLikePassword(pass) && (!likely || listed(addressLabels, user)) {
 		return secret{}
 	}
 	return secret{i - len(pass), i, "PASSWORD"}

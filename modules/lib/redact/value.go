@@ -2,30 +2,32 @@ package redact
 
 import "strings"
 
-// A setting is how surely the text around a value makes it a literal rather than prose or code.
-type setting int
+// A certainty is how surely the text around a value makes it a literal rather than prose or code.
+type certainty int
 
 const (
-	inProse  setting = iota // the password is x
-	inConfig                // password: x
-	literal                 // PASSWORD=x, or any quoted value
+	unlinked certainty = iota
+	adjacent           // password x
+	inProse            // the password is x
+	inConfig           // password: x
+	literal            // PASSWORD=x, or a quoted value after an operator
 )
 
 // secretValue finds the value at s[i] if, for a name of this role, it is a secret.
-func secretValue(s string, i int, r role, kind string, where setting) secret {
+func secretValue(s string, i int, r role, kind string, where certainty) secret {
 	start, end, quoted := quotedValue(s, i)
 	if !quoted {
 		i = span(s, i, 1, isQuote) // A quote that its line never closes.
 		start, end = i, bareValueEnd(s, i, window)
 	}
-	if quoted && where != inProse {
+	if quoted && where > inProse {
 		where = literal
 	}
 	if where == inConfig && !endsLine(s, end) {
 		where = inProse
 	}
 	value := s[start:min(end, start+window)]
-	if value == "" || strings.HasPrefix(value, marker) || !quoted && opensStandIn(s, i) || !isSecret(value, r, where) {
+	if value == "" || isBlank(value[0]) || strings.HasPrefix(value, marker) || opensStandIn(s, i) || !isSecret(value, r, where) {
 		return secret{}
 	}
 	if !quoted {
@@ -40,23 +42,38 @@ func secretValue(s string, i int, r role, kind string, where setting) secret {
 	return secret{start, end, kind}
 }
 
-func isSecret(value string, r role, where setting) bool {
+func isSecret(value string, r role, where certainty) bool {
 	if len(value) < 4 || isStandIn(value) {
 		return false
 	}
 	plain := all(value, isPlain) && isWords(value)
 	switch {
+	case r == pin:
+		return len(value) <= 12 && all(value, isDigit)
+	case where == adjacent:
+		return looksRandom(value, r)
 	case r == maybeKey:
 		return len(value) >= 20 && all(value, isOpaque) && has(value, isUpper) && has(value, isLower) && !isWords(value)
-	case r >= password && where != inProse:
+	case r == password && where != inProse:
 		return !plain || !isSentence(value)
-	case r >= password:
+	case r == password:
 		return len(value) >= 6 && !plain && !isQuantity(value) && !isAlternatives(value) && !strings.Contains(value, " ")
 	case isWords(value) || strings.Contains(value, " "):
 		mixed := has(value, isDigit) && has(value, isLetter) && !isQuantity(value)
 		return r == credential && len(value) >= 6 && !isSentence(value) && (where == literal && has(value, isLetter) || where == inConfig && mixed)
 	}
 	return len(value) >= 8 && (r == credential || where != inProse || len(value) >= 16 && !isUUID(value))
+}
+
+// looksRandom tells a value from the next word of a sentence, as in "password hashing/salting".
+func looksRandom(value string, r role) bool {
+	switch {
+	case containsAny(value, " ", `="`, ":'") || isQuantity(value) || len(value) < 24 && !has(value, isDigit) && !strings.ContainsAny(value, symbols):
+		return false
+	case r != password:
+		return all(value, isOpaque) && !isWords(value) && (len(value) >= 16 && !isUUID(value) || r == credential && len(value) >= 12)
+	}
+	return len(value) >= 6 && has(value, isLetter) && (!isWords(value) || has(value, isDigit) && all(value, isAlnum))
 }
 
 // isAlternatives accepts "API/app" and "and/or".
@@ -73,7 +90,7 @@ func isQuantity(value string) bool {
 }
 
 const commonWords = " the a an is are be in on at to of for from and or not must should see ask with by as it this that" +
-	" we you stored password passphrase "
+	" was but has until we you your will can if when only also too very never no over via per stored sent kept password passphrase characters "
 
 func isSentence(value string) bool {
 	if !strings.Contains(value, " ") {
@@ -89,6 +106,9 @@ func isSentence(value string) bool {
 
 // opensStandIn recognises the stand-ins that hold spaces, so that their first word is not taken for a value.
 func opensStandIn(s string, i int) bool {
+	if command, _, _ := strings.Cut(ahead(s, i), " "); at(s, i) == '`' && at(s, i-1) == '=' && !strings.Contains(command[1:], "`") && isWords(command) {
+		return true
+	}
 	return hasAnyPrefix(s[i:], "${{", "{{ ", "$( ", "<%= ") || strings.HasPrefix(s[i:], "$(") && isWords(s[i:bareValueEnd(s, i, window)])
 }
 
@@ -145,7 +165,7 @@ func endsBareValue(s string, i int) bool {
 		name := span(s, i+1, 32, isPlain)
 		return name > i+2 && at(s, name) == '=' && isWords(s[i+1:name])
 	}
-	return hasAnyPrefix(s[i:], "</", `\"`)
+	return hasAnyPrefix(s[i:], "</", `\"`, ")](", "](http")
 }
 
 // endsLine reports whether only punctuation or a comment follows s[i] on its line.
