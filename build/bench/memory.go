@@ -47,6 +47,15 @@ func compareMemory(h *home) {
 	search := func(c *client, i int) time.Duration {
 		return c.expect(c.call("docs_memory_search", object{"query": nthQuestion(i)}), "structuredContent.hits", 5)
 	}
+	restarted := func(config object, first func(*client, int) time.Duration) work {
+		return func(i int) time.Duration {
+			began := time.Now()
+			c := h.serve(config)
+			defer c.close()
+			first(c, i)
+			return time.Since(began)
+		}
+	}
 	ratioHeading("Node, in process")
 	for _, size := range []struct {
 		notes int
@@ -73,14 +82,10 @@ func compareMemory(h *home) {
 		}
 		ours.close()
 		peer.close()
+		compare("Restart and save at 50000, against a restart and search", target{}, 9,
+			restarted(config, func(c *client, i int) time.Duration { return c.call("/remember-doc", object{"text": prose(i, 300)}) }), restarted(config, search))
 		compare("Restart and first search at 50000, against parsing the old form", target{2, 5}, 9,
-			func(i int) time.Duration {
-				began := time.Now()
-				c := h.serve(config)
-				defer c.close()
-				search(c, i)
-				return time.Since(began)
-			},
+			restarted(config, search),
 			func(int) time.Duration {
 				c := startPeer()
 				defer c.close()

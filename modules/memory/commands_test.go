@@ -73,7 +73,7 @@ func TestFiltersApplyBeforeTheLimit(t *testing.T) {
 	}
 	for line, rows := range map[string]int{
 		"/search-docs release": 5, "/search-docs release 20": 20, "/search-docs release 21": 5, "/search-docs release 2.5": 5,
-		"/list-docs": 10, "/list-docs 3": 3, "/list-docs 500": 50,
+		"/list-docs": 10, "/list-docs 3": 3, "/list-docs --limit 4": 4, "/list-docs 500": 50,
 	} {
 		assert.Equal(t, rows, strings.Count(h.Command(line).OK().Text, "[id:"), line)
 	}
@@ -86,6 +86,32 @@ func TestLastNumberIsTheLimitOnlyIfInRange(t *testing.T) {
 	h.remember("port 8080")
 	assert.Regexp(t, `^Docs memory results for "port 5432":\n1\. .*Postgres`, h.Command("/search-docs port 5432").OK().Text)
 	assert.Contains(t, h.Command("/search-docs 7").OK().Text, "Postgres")
+	for _, room := range []string{"1", "2", "3"} {
+		h.remember("room " + room)
+	}
+	assert.Regexp(t, `^Docs memory results for "room 2":\n1\. .* room 2\n2\. .*$`, h.Command("/search-docs room 2").OK().Text)
+	assert.Equal(t, 3, strings.Count(h.Command("/search-docs --limit 3 room 2").OK().Text, "[id:"))
+	h.Command("/search-docs --limit many room").Fails("Usage")
+}
+
+func TestSecretsGoAndCodeStays(t *testing.T) {
+	h := newHome(t, nil)
+	const value = "q7Lm2" + "Xv9Tb4Rk8Zw"
+	for _, text := range []string{
+		`SHOP_TOKEN ?= "§"`, `var shopToken string = "§"`, "<deployToken>\n§\n</deployToken>", "Authorization: §", "admin:§@db.example.com",
+		`auth=("admin","§")`, "openssl enc -k §", "db:5432:shop:app:§", "PIN: 482913", "wifi password: correct horse battery staple",
+	} {
+		assert.Contains(t, h.Command("/remember-doc "+strings.Replace(text, "§", value, 1)).OK().Text, "secrets were redacted", text)
+	}
+	assert.NotRegexp(t, value+"|: 482913|horse|staple", h.Read(storeFile))
+	for _, code := range []string{
+		"KEY=`vaultctl get /shop_key`", "credential = pool.fromX509({\n  cert,\n})",
+		"arn:aws:secretsmanager:eu-west-1:123456789012:secret:ShopDatabase-a1B2c3",
+	} {
+		h.remember(code)
+		items := h.items()
+		assert.Equal(t, code, items[len(items)-1].Text)
+	}
 }
 
 func TestTextAndFlagsAreSavedAsTyped(t *testing.T) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -13,21 +12,16 @@ import (
 	"rockpool/wit"
 )
 
-// An exporter only ever creates files, so it cannot overwrite an edit.
+// An exporter writes the items that a folder lacks. It never replaces an edited file.
 type exporter struct {
 	folder
 	call             *sdk.Call
-	byID             map[string]*exportedFile
-	byName           map[string]*exportedFile // in lower case, since many disks ignore case
-	digests          map[uint64]bool          // of the files that hold an item
+	nameOf           map[string]string    // by id
+	byName           map[string]*copyFile // in lower case, since many disks ignore case
+	digests          map[uint64]*copyFile
 	exported, edited int
 	wroteAny         bool // each call gets somewhere, however little time it has
 	remarks          remarks
-}
-
-type exportedFile struct {
-	name, id string
-	digest   uint64
 }
 
 func export(call *sdk.Call, args typed) (sdk.Result, error) {
@@ -37,7 +31,7 @@ func export(call *sdk.Call, args typed) (sdk.Result, error) {
 	}
 	e := exporter{
 		folder: to, call: call, remarks: remarks{},
-		byID: map[string]*exportedFile{}, byName: map[string]*exportedFile{}, digests: map[uint64]bool{},
+		nameOf: map[string]string{}, byName: map[string]*copyFile{}, digests: map[uint64]*copyFile{},
 	}
 	if err := memory().Hold(call); err != nil {
 		return sdk.Result{}, err
@@ -45,6 +39,7 @@ func export(call *sdk.Call, args typed) (sdk.Result, error) {
 	err = e.survey()
 	if err == nil {
 		err = memory().Each(args.Filter, e.write)
+		e.recordCopies(e.nameOf)
 	}
 	reply := fmt.Sprintf("Exported %s to %s", sdk.Plural(e.exported, "memory item"), e.shown)
 	switch {
@@ -53,35 +48,33 @@ func export(call *sdk.Call, args typed) (sdk.Result, error) {
 	case err != nil:
 		return refuse("The export stopped after %s: %v", sdk.Plural(e.exported, "memory item"), err)
 	case e.exported == 0 && e.edited == 0:
-		reply = "No docs memories to export."
+		reply = cmp.Or(missingStore(), "No docs memories to export.")
 	}
 	return sdk.Textf("%s%s%s", reply, e.remarks, damageNote()), nil
 }
 
-// survey learns what the folder holds, and takes away the files of forgotten
+// survey learns what the folder holds, and deletes the unedited files of forgotten
 // items, which the next import would bring back.
 func (e *exporter) survey() error {
-	files, err := e.files()
-	if err != nil || len(files) == 0 {
+	entries, err := e.files()
+	if err != nil || len(entries) == 0 {
 		return err
 	}
-	forgotten, _ := records.ReadFile(forgottenName)
+	forgotten, _ := store.Records.ReadFile(forgottenRecord)
 	get := memory().Getter()
-	for _, entry := range files {
-		it, _ := e.readItem(entry) // a file that holds no item still has its name
-		file := &exportedFile{entry.Path, it.ID, it.Digest()}
+	for _, entry := range entries {
+		file := e.readCopy(entry)
 		stored, err := get(file.id)
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		}
-		if stored == nil && bytes.Contains(forgotten, fmt.Appendln(nil, file.digest)) {
-			if _, err := e.Trash(file.name); err != nil {
+		case stored == nil && file.isUneditedIn(forgotten):
+			if err := e.Remove(file.name); err != nil {
 				return err
 			}
-			e.remarks.add(file.name, "moved to .trash, because the item was forgotten")
+			e.remarks.add(file.name, "deleted, because the item was forgotten")
 			continue
-		}
-		if file.id != "" && stored == nil {
+		case stored == nil && file.id != "":
 			e.remarks.add(file.name, "left alone; it is not in the store, and an import would add it")
 		}
 		e.note(file)
@@ -89,13 +82,13 @@ func (e *exporter) survey() error {
 	return nil
 }
 
-func (e *exporter) note(file *exportedFile) {
-	e.byID[file.id], e.byName[strings.ToLower(file.name)], e.digests[file.digest] = file, file, true
+func (e *exporter) note(file *copyFile) {
+	e.nameOf[file.id], e.byName[strings.ToLower(file.name)], e.digests[file.digest] = file.name, file, file
 }
 
 func (e *exporter) write(it *item.Item) error {
 	digest := it.Digest()
-	if e.digests[digest] {
+	if e.digests[digest] != nil {
 		e.exported++
 		return nil
 	}
@@ -103,19 +96,26 @@ func (e *exporter) write(it *item.Item) error {
 	if other := e.byName[strings.ToLower(name)]; other != nil && other.id != "" {
 		name = it.FileName(true)
 	}
-	if file := cmp.Or(e.byID[it.ID], e.byName[strings.ToLower(name)]); file != nil {
+	name = cmp.Or(e.nameOf[it.ID], name)
+	existing := e.byName[strings.ToLower(name)]
+	if existing != nil && (!existing.asExported || existing.digest != it.OldDigest()) {
 		e.edited++
-		e.remarks.add(file.name, "left alone, because it was edited or differs from the stored item; delete it to export that again")
+		e.remarks.add(existing.name, "left alone, because it was edited or differs from the stored item; delete it to export that again")
 		return nil
 	}
 	if err := store.CheckTime(e.call); err != nil && e.wroteAny {
 		return err
 	}
 	e.wroteAny = true
+	if existing != nil { // an older export, which lacks expiresAt and source
+		if err := e.Remove(name); err != nil {
+			return err
+		}
+	}
 	if _, err := e.Write(name, wit.Create, []byte(it.Markdown()), sdk.WriteOptions{Parents: true}); err != nil {
 		return err
 	}
-	e.note(&exportedFile{name, it.ID, digest})
+	e.note(&copyFile{name, it.ID, digest, true})
 	e.exported++
 	return nil
 }

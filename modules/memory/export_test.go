@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +18,11 @@ func TestSampleStoreAndExportGiveEachOther(t *testing.T) {
 	h.Write(storeFile, sample(t, "docs-memory.jsonl"))
 	for range 2 {
 		assert.Equal(t, "Exported 12 memory items to ~/my notes", h.Command("/export-docs ~/my notes").OK().Text)
-		assert.Equal(t, filesIn(t, "testdata/docs-export"), h.files("my notes"))
+		exported := h.files("my notes")
+		for name, text := range exported { // the replaced plugin left the source out
+			exported[name] = regexp.MustCompile(`source:\n(  .*\n)+`).ReplaceAllString(text, "")
+		}
+		assert.Equal(t, filesIn(t, "testdata/docs-export"), exported)
 	}
 	other := newHome(t, nil)
 	assert.Contains(t, other.Command("/import-docs "+h.Path("my notes")).OK().Text, "Imported 12 memory items")
@@ -78,15 +83,47 @@ func TestEditedFileIsLeftAloneAndReported(t *testing.T) {
 	assert.Equal(t, []string{"apricot"}, h.found("apricot"))
 }
 
-func TestForgottenItemDoesNotComeBackThroughExport(t *testing.T) {
+func TestForgetDeletesTheUneditedCopyAndNamesTheOthers(t *testing.T) {
 	h := newHome(t, nil)
-	h.Write(storeFile, record("a", "apple")+record("b", "banana"))
+	h.Write(storeFile, record("a", "apple")+record("b", "banana")+record("c", "cherry"))
 	h.Command("/export-docs").OK()
-	h.Write(exportDir+"/theirs.md", markdown("c", "", "cherry"))
-	h.Command("/forget-doc a").OK()
-	assert.Contains(t, h.restart().Command("/export-docs").OK().Text, "2026-01-05_a.md: moved to .trash")
-	h.Command("/import-docs").OK()
-	assert.ElementsMatch(t, []string{"banana", "cherry"}, h.found("apple banana cherry"))
+	h.Command("/export-docs ~/backup").OK()
+	h.Write(exportDir+"/renamed.md", strings.ReplaceAll(markdown("a", "", "apple"), "\n", "\r\n"))
+	h.Write(exportDir+"/2026-01-05_b.md", markdown("b", "aliases: [mine]\n", "banana"))
+
+	reply := h.restart().Command("/forget-doc a").OK().Text
+	assert.NotContains(t, reply, "docs-export")
+	assert.Contains(t, reply, "~/backup/2026-01-05_a.md: this copy is outside")
+	assert.Contains(t, h.Command("/forget-doc b").OK().Text, "docs-export/2026-01-05_b.md: this exported copy was edited")
+	assert.Equal(t, []string{"2026-01-05_b.md", "2026-01-05_c.md"}, slices.Sorted(maps.Keys(h.files(exportDir))))
+	assert.NoDirExists(t, h.Path(exportDir+"/.trash"))
+
+	assert.Contains(t, h.Command("/export-docs ~/backup").OK().Text, "2026-01-05_a.md, 2026-01-05_b.md: deleted")
+	h.Command("/import-docs ~/backup").OK()
+	assert.Equal(t, []string{"cherry"}, h.found("apple banana cherry"))
+
+	h.Write("in/d.md", markdown("d", "", "damson"))
+	h.Command("/import-docs ~/in").OK()
+	require.NoError(t, os.RemoveAll(h.Path(exportDir)))
+	assert.Contains(t, h.Command("/forget-doc d").OK().Text, "~/in/d.md: this copy is outside")
+}
+
+func TestExportAndImportKeepExpiryAndSource(t *testing.T) {
+	h := newHome(t, nil)
+	const fields = `"expiresAt":"2099-01-01T00:00:00.000Z","source":{"channel":"irc","from":"a: b","messageId":"007"}}}`
+	store := strings.Replace(record("a", "apple"), "}}", ","+fields, 1)
+	h.Write(storeFile, store)
+	h.Write(exportDir+"/2026-01-05_a.md", markdown("a", "", "apple")) // as earlier versions wrote it
+	assert.Contains(t, h.Command("/import-docs").OK().Text, "already in the store")
+	assert.NotContains(t, h.Command("/export-docs").OK().Text, "left alone")
+	other := newHome(t, nil)
+	other.Command("/import-docs " + h.Path(exportDir)).OK()
+	assert.JSONEq(t, store, other.Read(storeFile))
+
+	other.Write("in/b.md", markdown("b", "source: {channel: irc}\nexpiresAt: 1 Jan 2099\n", "banana"))
+	other.Write("in/c.md", markdown("c", "expiresAt: soon\n", "cherry"))
+	assert.Contains(t, other.Command("/import-docs ~/in").OK().Text, `c.md: expiresAt is "soon"`)
+	assert.Contains(t, other.Read(storeFile), `"expiresAt":"2099-01-01","source":{"channel":"irc"}`)
 }
 
 func TestFileNamesNeverCollide(t *testing.T) {

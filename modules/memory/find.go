@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"rockpool/modules/memory/item"
 	"rockpool/modules/memory/store"
@@ -55,23 +54,35 @@ func searchTool(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 }
 
 func searchCommand(call *sdk.Call, args typed) (sdk.Result, error) {
-	query, limit := strings.TrimSpace(args.Text), defaultHits
-	if query == "" {
-		return refuse("Usage: /search-docs [--tags a,b] [--project p] <query> [limit]")
+	query := strings.TrimSpace(args.Text)
+	limit, ok := parseLimit(args.Limit, defaultHits)
+	if query == "" || !ok {
+		return refuse("Usage: /search-docs [--tags a,b] [--project p] [--limit N] <query>")
 	}
-	rest := strings.TrimRight(query, "0123456789")
-	words := strings.TrimRightFunc(rest, unicode.IsSpace)
-	if n, _ := strconv.Atoi(query[len(rest):]); words != rest && n >= 1 && n <= maxHits && query[len(rest)] != '0' {
-		query, limit = words, n
+	// As in the replaced plugin, a last number limits. It may as well be a word, as in "room 2".
+	if words := strings.Fields(query); args.Limit == "" && len(words) > 1 {
+		if n, _ := strconv.Atoi(words[len(words)-1]); n >= 1 && n <= maxHits && strconv.Itoa(n) == words[len(words)-1] {
+			limit = n
+		}
 	}
-	hits, err := memory().Search(call, query, args.Filter, limit)
+	hits, err := memory().Search(call, query, args.Filter, min(limit, maxHits))
 	return sdk.Result{Text: []string{results(query, args.Filter, hits, preview)}}, err
+}
+
+func parseLimit(text string, fallback int) (limit int, ok bool) {
+	if text == "" {
+		return fallback, true
+	}
+	limit, _ = strconv.Atoi(text)
+	return limit, limit >= 1
 }
 
 func preview(hit *store.Hit) string { return row(&hit.Item, score(hit)) }
 
 func results(query string, filter store.Filter, hits []store.Hit, describe func(*store.Hit) string) string {
 	switch {
+	case missingStore() != "":
+		return missingStore()
 	case len(hits) == 0 && narrows(filter):
 		return "No docs memories found for: " + query + "\nOnly the notes that match that filter were searched." + damageNote()
 	case len(hits) == 0:
@@ -91,14 +102,14 @@ func score(hit *store.Hit) string {
 }
 
 func list(call *sdk.Call, args typed) (sdk.Result, error) {
-	limit := defaultRows
-	if text := strings.TrimSpace(args.Text); text != "" {
-		if limit, _ = strconv.Atoi(text); limit < 1 {
-			return refuse("Usage: /list-docs [--tags a,b] [--project p] [limit]")
-		}
+	limit, ok := parseLimit(strings.TrimSpace(args.Limit+" "+args.Text), defaultRows)
+	if !ok {
+		return refuse("Usage: /list-docs [--tags a,b] [--project p] [limit]")
 	}
 	items, err := memory().Recent(call, args.Filter, min(limit, maxRows))
 	switch {
+	case missingStore() != "":
+		return sdk.Textf("%s", missingStore()), err
 	case len(items) == 0 && narrows(args.Filter):
 		return sdk.Textf("No docs memories match that filter.%s", damageNote()), err
 	case len(items) == 0:
@@ -125,6 +136,18 @@ func badges(it *item.Item) (text string) {
 		text += " [project:" + it.Project + "]"
 	}
 	return text
+}
+
+// missingStore explains a store file that is not there, unless nothing was ever saved in the default place.
+func missingStore() string {
+	switch {
+	case !memory().Missing:
+	case memory().Vanished:
+		return fmt.Sprintf("The memory store %s is gone: it was there before. Put it back, or set memory.storePath to where it is now.", settings.StorePath)
+	case !strings.HasSuffix(settings.StorePath, "/workspace/memory/docs-memory.jsonl"):
+		return fmt.Sprintf("The memory store %s does not exist. Check the setting memory.storePath, or start the store with /remember-doc.", settings.StorePath)
+	}
+	return ""
 }
 
 // damageNote goes wherever a person might take an unreadable item for a missing one.

@@ -17,12 +17,14 @@ type folder struct {
 	shown string
 }
 
+func configuredFolder() folder { return folder{"exports", settings.ExportPath} }
+
 // folderFor gives the folder that the sender typed, which only the host
 // resolves, or else the one in the settings.
 func folderFor(args typed, typedGrant sdk.Folder) (folder, error) {
 	text := strings.TrimSpace(args.Text)
 	if text == "" {
-		return folder{"exports", settings.ExportPath}, nil
+		return configuredFolder(), nil
 	}
 	// Taken as part of the name, a late filter would put every note in a folder that nobody meant.
 	if slices.ContainsFunc(strings.Fields(text), isFlag) {
@@ -47,14 +49,14 @@ func (f folder) files() (files []sdk.Entry, err error) {
 	return files, err
 }
 
-func (f folder) readItem(file sdk.Entry) (item.Item, error) {
+func (f folder) readItem(file sdk.Entry) (item.File, error) {
 	const limit = 4 * item.MaxText // room for the frontmatter, returns and UTF-16
 	if file.Size > limit {
-		return item.Item{}, fmt.Errorf("it is over the limit of %d MiB of text; split it", item.MaxText>>20)
+		return item.File{}, fmt.Errorf("it is over the limit of %d MiB of text; split it", item.MaxText>>20)
 	}
 	data, err := f.ReadFile(file.Path)
 	if err != nil {
-		return item.Item{}, err
+		return item.File{}, err
 	}
 	return item.ParseMarkdown(data)
 }

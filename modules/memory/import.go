@@ -22,6 +22,7 @@ type importer struct {
 	redacted bool
 	full     string // what to do, once the store has filled up
 	skipped  remarks
+	nameOf   map[string]string // by id
 }
 
 const maxBatchSize = 2 << 20
@@ -32,7 +33,7 @@ func importFolder(call *sdk.Call, args typed) (sdk.Result, error) {
 	if err == nil {
 		files, err = from.files()
 	}
-	m := importer{folder: from, call: call, skipped: remarks{}}
+	m := importer{folder: from, call: call, skipped: remarks{}, nameOf: map[string]string{}}
 	switch {
 	case err != nil:
 		return refuse("Invalid import path: %v", err)
@@ -43,6 +44,7 @@ func importFolder(call *sdk.Call, args typed) (sdk.Result, error) {
 		return refuse("No markdown files found in %s", m.shown)
 	}
 	err = m.run(files)
+	m.recordCopies(m.nameOf)
 
 	reply := fmt.Sprintf("Imported %s from %s.", sdk.Plural(m.imported, "memory item"), m.shown)
 	if skipped := len(slices.Concat(slices.Collect(maps.Values(m.skipped))...)); skipped > 0 {
@@ -88,11 +90,13 @@ func (m *importer) importBatch(files []sdk.Entry) error {
 	var names []string
 	get, fileWithID := memory().Getter(), map[string]string{}
 	for _, file := range files {
-		it, err := m.readItem(file)
+		read, err := m.readItem(file)
 		if err != nil {
 			m.skipped.add(file.Path, err.Error())
 			continue
 		}
+		it := read.Item
+		m.nameOf[it.ID] = file.Path
 		stored, err := get(it.ID)
 		if err != nil {
 			return err
@@ -123,7 +127,7 @@ func (m *importer) importBatch(files []sdk.Entry) error {
 // is the item that already has its id, if any.
 func admit(it, stored *item.Item) (reason string) {
 	const known = "already in the store"
-	if stored != nil && stored.Digest() == it.Digest() {
+	if stored != nil && stored.HasDigest(it.Digest()) {
 		return known
 	}
 	if settings.RedactSecrets {
@@ -135,7 +139,7 @@ func admit(it, stored *item.Item) (reason string) {
 	switch {
 	case stored == nil:
 		return ""
-	case stored.Digest() == it.Digest():
+	case stored.HasDigest(it.Digest()):
 		return known
 	}
 	return "its id is in the store with other content; to take the file's, use /forget-doc and import again"

@@ -10,6 +10,7 @@ import (
 )
 
 var settings struct {
+	StorePath     string   `json:"storePath"`
 	ExportPath    string   `json:"exportPath"`
 	RedactSecrets bool     `json:"redactSecrets"`
 	DefaultTags   []string `json:"defaultTags"`
@@ -18,12 +19,12 @@ var settings struct {
 }
 
 // memory is made on first use, because settings arrive after init.
-var memory = sync.OnceValue(func() *store.Store { return store.New(settings.Dims) })
+var memory = sync.OnceValue(func() *store.Store { return store.New(settings.StorePath, settings.Dims) })
 
 // typed is what follows the name of a command.
 type typed struct {
 	store.Filter
-	Text string
+	Limit, Text string
 }
 
 func init() {

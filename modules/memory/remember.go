@@ -52,6 +52,9 @@ func remember(call *sdk.Call, args typed) (sdk.Result, error) {
 	if len(it.Redacted) > 0 {
 		reply += redactionNote
 	}
+	if memory().Vanished {
+		reply += fmt.Sprintf(" The earlier store at %s was gone, so this note starts a new one.", settings.StorePath)
+	}
 	return sdk.Textf("%s\nID: %s", reply, it.ID), nil
 }
 
@@ -82,10 +85,9 @@ func forget(call *sdk.Call, args typed) (sdk.Result, error) {
 	case err != nil:
 		return refuse("Not deleted: %v", err)
 	case forgotten != nil:
-		for _, it := range forgotten {
-			recordForgotten(it)
-		}
-		return sdk.Textf("Deleted docs memory: %s", forgotten[0].ID), nil
+		return sdk.Textf("Deleted docs memory: %s%s", forgotten[0].ID, forgetCopies(call, forgotten)), nil
+	case missingStore() != "":
+		return refuse("Not deleted. %s", missingStore())
 	case utf8.RuneCountInString(id) < item.ShortID:
 		return refuse("No memory found with id: %s\nGive the whole id, or at least its first %d characters.", id, item.ShortID)
 	}

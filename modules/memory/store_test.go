@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"rockpool/build/test/kit"
 )
 
 func TestEarlyStoresRawSecretsAreHiddenThenDropped(t *testing.T) {
@@ -105,6 +107,43 @@ func TestForgetKeepsEveryOtherByte(t *testing.T) {
 	assert.Equal(t, before+after, h.Read(storeFile))
 	h.remember("damson")
 	assert.ElementsMatch(t, []string{"apple", "damson"}, h.found("apple banana cherry damson"))
+}
+
+func TestForgetKeepsTheReplacedPluginsEmbeddings(t *testing.T) {
+	h := newHome(t, nil)
+	store := sample(t, "docs-memory.jsonl")
+	h.Write(storeFile, store)
+	h.Command("/forget-doc " + h.items()[0].ID).OK()
+	_, others, _ := strings.Cut(store, "\n")
+	assert.Equal(t, others, h.Read(storeFile))
+}
+
+func TestExpiredNotesTakeNoPlace(t *testing.T) {
+	h := newHome(t, args{"maxItems": 100})
+	h.Write(storeFile, strings.ReplaceAll(inventedStore(100, false), "}}", `,"expiresAt":"2020-01-01"}}`))
+	assert.Equal(t, "No docs memories stored yet.", h.Command("/list-docs").OK().Text)
+	h.remember("apple")
+	assert.Len(t, h.items(), 101)
+}
+
+func TestMissingStoreIsNotAnEmptyOne(t *testing.T) {
+	h := newHome(t, args{"storePath": "~/notes/store.jsonl"})
+	answers := func(want string) {
+		s := h.restart()
+		for _, result := range []kit.Result{
+			s.Command("/list-docs"), s.Command("/search-docs apple"), s.Command("/export-docs"), s.Command("/forget-doc 12345678"),
+			s.Call("docs_memory_search", args{"query": "apple"}),
+		} {
+			assert.Contains(t, result.Text, "notes/store.jsonl "+want)
+			assert.NotContains(t, result.Text, "No docs memories")
+		}
+	}
+	answers("does not exist")
+	h.remember("apple")
+	require.NoError(t, os.Remove(h.Path("notes/store.jsonl")))
+	answers("is gone")
+	assert.Contains(t, h.Command("/remember-doc banana").OK().Text, "starts a new one")
+	assert.NotContains(t, h.Command("/remember-doc cherry").OK().Text, "starts a new one")
 }
 
 func TestStoreIsPrivateAndKeepsItsMode(t *testing.T) {

@@ -19,7 +19,11 @@ func (it *Item) Day() string {
 
 // Expiry is when the item is hidden from, in Unix milliseconds. Zero means never.
 func (it *Item) Expiry() int64 {
-	if t, ok := parseISO(it.ExpiresAt); ok {
+	if it.ExpiresAt == "" {
+		return 0
+	}
+	date, _ := isoDate(it.ExpiresAt)
+	if t, ok := parseISO(date); ok {
 		return max(t.UnixMilli(), 1)
 	}
 	return 0
@@ -55,5 +59,22 @@ func isoDate(text string) (string, error) {
 		}
 	}
 	shown, _ := cutRunes(text, 40)
-	return "", fmt.Errorf("createdAt is %q; write it as YYYY-MM-DD", shown)
+	return "", fmt.Errorf("%q; write it as YYYY-MM-DD", shown)
+}
+
+// tidyDates writes the item's dates in ISO form.
+func (it *Item) tidyDates() error {
+	created, err := isoDate(strings.TrimSpace(it.CreatedAt))
+	if err != nil {
+		return fmt.Errorf("createdAt is %w", err)
+	}
+	if it.CreatedAt = created; it.ExpiresAt == "" {
+		return nil
+	}
+	expires, err := isoDate(strings.TrimSpace(it.ExpiresAt))
+	if err != nil {
+		return fmt.Errorf("expiresAt is %w", err)
+	}
+	it.ExpiresAt = expires
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -20,6 +21,13 @@ func scalar(text string) string {
 		return text
 	}
 	return strconv.Quote(text) // each of Go's escapes is one of YAML's
+}
+
+func dateScalar(text string) string {
+	if _, ok := parseISO(text); ok {
+		return text
+	}
+	return scalar(text)
 }
 
 func isPlain(text string) bool {
@@ -44,10 +52,10 @@ func isNumber(text string) bool {
 	return !errors.Is(notInteger, strconv.ErrSyntax) || !errors.Is(notFloat, strconv.ErrSyntax)
 }
 
-// parseOldExport reads frontmatter that has exactly the lines of an export. The
+// parseExport reads frontmatter that has exactly the lines of an export. The
 // replaced plugin quoted nothing, so a tag such as #urgent or a project such as
 // @acme/api is there as it was typed, and is not YAML.
-func parseOldExport(frontmatter string) (it Item, ok bool) {
+func parseExport(frontmatter string) (it Item, ok bool) {
 	rest := frontmatter
 	next := func(prefix string) (value string, found bool) {
 		line, after, _ := strings.Cut(rest, "\n")
@@ -59,10 +67,13 @@ func parseOldExport(frontmatter string) (it Item, ok bool) {
 	id, hasID := next("id: ")
 	kind, hasKind := next("kind: ")
 	createdAt, hasDate := next("createdAt: ")
-	if _, isISO := parseISO(createdAt); !hasID || !hasKind || !hasDate || !isPlain(kind) || !isISO {
+	if !hasID || !hasKind || !hasDate || !isPlain(kind) {
 		return it, false
 	}
-	it.Kind, it.CreatedAt = kind, createdAt
+	it.Kind, it.CreatedAt = kind, unquoteDate(createdAt)
+	if expiresAt, found := next("expiresAt: "); found {
+		it.ExpiresAt = unquoteDate(expiresAt)
+	}
 	if it.ID, ok = unquote(id); !ok {
 		return it, false
 	}
@@ -76,7 +87,24 @@ func parseOldExport(frontmatter string) (it Item, ok bool) {
 	if project, found := next("project: "); found {
 		it.Project, _ = unquote(project)
 	}
+	if inline, found := next("source:"); found && inline != "" {
+		return it, false
+	}
+	for field, found := next("  "); found; field, found = next("  ") {
+		name, value, _ := strings.Cut(field, ": ")
+		if value, ok = unquote(value); !ok || !isPlain(name) {
+			return it, false
+		}
+		it.setSource(name, value)
+	}
 	return it, rest == ""
+}
+
+func unquoteDate(text string) string {
+	if _, ok := parseISO(text); !ok {
+		text, _ = unquote(text)
+	}
+	return text
 }
 
 // unquote gives the value of a YAML scalar or, with false, text that is none.
@@ -116,12 +144,17 @@ func parseYAML(frontmatter string) (Item, error) {
 		return Item{}, err
 	}
 	var it Item
-	for name, value := range map[string]*string{"id": &it.ID, "kind": &it.Kind, "createdAt": &it.CreatedAt, "project": &it.Project} {
+	for name, value := range map[string]*string{"id": &it.ID, "kind": &it.Kind, "createdAt": &it.CreatedAt, "expiresAt": &it.ExpiresAt, "project": &it.Project} {
 		if node := fields[strings.ToLower(name)]; node != nil {
 			if node.Kind != yaml.ScalarNode {
 				return it, fmt.Errorf("its %s must be a single value", name)
 			}
 			*value = textOf(node)
+		}
+	}
+	if source := fields["source"]; source != nil && source.Kind == yaml.MappingNode {
+		for pair := range slices.Chunk(source.Content, 2) {
+			it.setSource(pair[0].Value, textOf(resolve(pair[1])))
 		}
 	}
 	it.Tags, err = tagsOf(fields["tags"])

@@ -39,6 +39,13 @@ type Item struct {
 	Redacted []redact.Match `json:"-"`
 }
 
+func (it *Item) setSource(name, value string) {
+	if it.Source == nil {
+		it.Source = map[string]string{}
+	}
+	it.Source[name] = value
+}
+
 func isKind(kind string) bool {
 	return kind == "doc" || kind == "note" || kind == "fact" || kind == "decision"
 }
@@ -118,7 +125,7 @@ func (it *Item) Check() error {
 	return nil
 }
 
-// Redact replaces the secrets in the text, the tags and the project.
+// Redact replaces the secrets in the text, the tags, the project and the source.
 func (it *Item) Redact() {
 	clean := func(text *string) {
 		var found []redact.Match
@@ -135,6 +142,10 @@ func (it *Item) Redact() {
 	clean(&it.Project)
 	for i := range it.Tags {
 		clean(&it.Tags[i])
+	}
+	for name, value := range it.Source {
+		clean(&value)
+		it.Source[name] = value
 	}
 	it.Tidy() // two tags may have become the same
 }

@@ -34,6 +34,10 @@ func anyItem(t *rapid.T) Item {
 		Tags:      rapid.SliceOfN(label, 0, 5).Draw(t, "tags"),
 		Project:   label.Draw(t, "project"),
 	}
+	if rapid.Bool().Draw(t, "expires") {
+		it.ExpiresAt = "2099-01-02T03:04:05.000Z"
+		it.Source = map[string]string{"channel": label.Draw(t, "channel"), "messageId": "1234567890123456789"}
+	}
 	it.Tidy()
 	return it
 }
@@ -53,7 +57,7 @@ func TestItemSurvivesExportAndAnyYAMLReaderAgrees(t *testing.T) {
 		it := anyItem(t)
 		back, err := ParseMarkdown([]byte(it.Markdown()))
 		require.NoError(t, err)
-		require.Equal(t, it, back)
+		require.Equal(t, it, back.Item)
 
 		frontmatter, _, err := splitFrontmatter(it.Markdown())
 		require.NoError(t, err)
@@ -96,14 +100,14 @@ func TestFilesAsPeopleSaveThemGiveTheSameItem(t *testing.T) {
 	} {
 		it, err := ParseMarkdown([]byte(strings.ReplaceAll(cleanFile, change[0], change[1])))
 		require.NoError(t, err, name)
-		assert.Equal(t, want, it, name)
+		assert.Equal(t, want, it.Item, name)
 	}
 }
 
 func TestEmptyProjectDoesNotTakeTheNextLine(t *testing.T) {
 	it, err := ParseMarkdown([]byte("---\nid: a\nproject:\nkind: doc\ncreatedAt: 2026-02-01 09:30:00 +02:00\n---\ntext"))
 	require.NoError(t, err)
-	assert.Equal(t, Item{ID: "a", Kind: "doc", CreatedAt: "2026-02-01T07:30:00.000Z", Text: "text"}, it)
+	assert.Equal(t, Item{ID: "a", Kind: "doc", CreatedAt: "2026-02-01T07:30:00.000Z", Text: "text"}, it.Item)
 }
 
 func TestOldExportThatIsNotYAMLOpens(t *testing.T) {
@@ -198,6 +202,6 @@ func FuzzImportedItemExportsAndImportsTheSame(f *testing.F) {
 		}
 		again, err := ParseMarkdown([]byte(it.Markdown()))
 		require.NoError(t, err)
-		require.Equal(t, it, again)
+		require.Equal(t, it.Item, again.Item)
 	})
 }

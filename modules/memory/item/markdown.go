@@ -3,6 +3,8 @@ package item
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,11 +16,10 @@ import (
 // Markdown is the item as an exported file.
 func (it *Item) Markdown() string {
 	var file strings.Builder
-	createdAt := it.CreatedAt
-	if _, ok := parseISO(createdAt); !ok {
-		createdAt = scalar(createdAt)
+	file.WriteString("---\nid: " + scalar(it.ID) + "\nkind: " + it.Kind + "\ncreatedAt: " + dateScalar(it.CreatedAt) + "\n")
+	if it.ExpiresAt != "" {
+		file.WriteString("expiresAt: " + dateScalar(it.ExpiresAt) + "\n")
 	}
-	file.WriteString("---\nid: " + scalar(it.ID) + "\nkind: " + it.Kind + "\ncreatedAt: " + createdAt + "\n")
 	if len(it.Tags) > 0 {
 		file.WriteString("tags:\n")
 	}
@@ -28,6 +29,12 @@ func (it *Item) Markdown() string {
 	if it.Project != "" {
 		file.WriteString("project: " + scalar(it.Project) + "\n")
 	}
+	if len(it.Source) > 0 {
+		file.WriteString("source:\n")
+	}
+	for _, name := range slices.Sorted(maps.Keys(it.Source)) {
+		file.WriteString("  " + scalar(name) + ": " + scalar(it.Source[name]) + "\n")
+	}
 	file.WriteString("---\n\n" + it.Text + "\n")
 	return file.String()
 }
@@ -36,10 +43,20 @@ func (it *Item) Markdown() string {
 func (it *Item) Digest() uint64 {
 	tidy := *it
 	tidy.Tidy()
-	if date, err := isoDate(it.CreatedAt); err == nil {
-		tidy.CreatedAt = date
-	}
+	_ = tidy.tidyDates() // a date that cannot be read counts as written
 	return Hash(strings.ReplaceAll(tidy.Markdown(), "\r", ""))
+}
+
+// OldDigest is the digest of a file from the replaced plugin or Rockpool 0.1, which left out expiresAt and source.
+func (it *Item) OldDigest() uint64 {
+	old := *it
+	old.ExpiresAt, old.Source = "", nil
+	return old.Digest()
+}
+
+// HasDigest reports whether a file with this digest is an export of the item, old or new.
+func (it *Item) HasDigest(digest uint64) bool {
+	return digest == it.Digest() || digest == it.OldDigest()
 }
 
 // FileName names the item's exported file. Where two items would have the same
@@ -57,21 +74,28 @@ func (it *Item) FileName(distinct bool) string {
 	return name + ".md"
 }
 
+// A File is an item as read from Markdown.
+type File struct {
+	Item
+	// AsExported is set if the frontmatter has the lines that an export writes, and no others.
+	AsExported bool
+}
+
 // ParseMarkdown reads an exported file, also after a person has edited it.
 // With an error, the item still has whatever could be read.
-func ParseMarkdown(file []byte) (Item, error) {
+func ParseMarkdown(file []byte) (File, error) {
 	file, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), file)
 	if err != nil || !utf8.Valid(file) {
-		return Item{}, errors.New("it is not UTF-8; save it as that")
+		return File{}, errors.New("it is not UTF-8; save it as that")
 	}
 	frontmatter, body, err := splitFrontmatter(string(file))
 	if err != nil {
-		return Item{}, err
+		return File{}, err
 	}
-	it, ok := parseOldExport(frontmatter)
-	if !ok {
-		if it, err = parseYAML(frontmatter); err != nil {
-			return Item{}, err
+	var it File
+	if it.Item, it.AsExported = parseExport(frontmatter); !it.AsExported {
+		if it.Item, err = parseYAML(frontmatter); err != nil {
+			return File{}, err
 		}
 	}
 	it.ID, it.Kind, it.Text = strings.TrimSpace(it.ID), strings.ToLower(strings.TrimSpace(it.Kind)), body
@@ -88,11 +112,9 @@ func ParseMarkdown(file []byte) (Item, error) {
 	case it.Text == "":
 		return it, errors.New("it has no text after the frontmatter")
 	}
-	date, err := isoDate(strings.TrimSpace(it.CreatedAt))
-	if err != nil {
+	if err := it.tidyDates(); err != nil {
 		return it, err
 	}
-	it.CreatedAt = date
 	return it, it.Check()
 }
 

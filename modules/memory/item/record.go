@@ -48,6 +48,10 @@ func ParseRecord(line string) Record {
 			record.Kind = strings.ToLower(strings.TrimSpace(value.Str))
 		case "expiresAt":
 			record.ExpiresAt = value.Str
+		case "source":
+			for name, field := range value.Map() {
+				record.setSource(name, field.String())
+			}
 		case "tags":
 			value.ForEach(func(_, tag gjson.Result) bool {
 				if tag.Type == gjson.String {

@@ -40,6 +40,7 @@ func (s *Store) Add(call *sdk.Call, items []item.Item, maxItems int) (added, tot
 	if err != nil {
 		return 0, total, err
 	}
+	s.recordSeen()
 	if entry == nil || written.Size == entry.Size+int64(len(lines)) {
 		saveItemCount(total+added, written.Stamp)
 	}
@@ -53,7 +54,7 @@ func saveItemCount(items int, stamp uint64) {
 // countItems counts the items that have not expired, though a count of up to roomy may be
 // too high. It also readies the file for a write, by dropping any raw secrets.
 func (s *Store) countItems(call *sdk.Call, roomy int) (entry *sdk.Entry, items int, err error) {
-	if entry, err = file.Stat(""); entry == nil {
+	if entry, err = s.stat(); entry == nil {
 		return nil, 0, err
 	}
 	var stamp uint64

@@ -12,7 +12,7 @@ import (
 // Forget deletes the item that has this id, or else the only one whose id starts so.
 // It gives what it deleted, which is several items if the id was on several lines.
 func (s *Store) Forget(call *sdk.Call, id string) (forgotten []*item.Item, err error) {
-	if entry, err := file.Stat(""); entry == nil {
+	if entry, err := s.stat(); entry == nil {
 		return nil, err
 	}
 	if err := file.Lock("", false); err != nil {

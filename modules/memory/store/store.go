@@ -7,9 +7,11 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"rockpool/modules/lib/search"
+	"rockpool/modules/memory/item"
 	"rockpool/modules/sdk"
 	"rockpool/wit"
 )
@@ -18,10 +20,18 @@ import (
 const (
 	file  sdk.Folder   = "store"
 	cache search.Cache = "index"
+	// Records is a cache of small facts that outlast the index.
+	Records sdk.Folder = "records"
 )
 
 // A Store is what one module instance remembers of the file between calls.
 type Store struct {
+	// Missing says that there was no file at the last look, and Vanished that there once was one too.
+	Missing, Vanished bool
+	// seenRecord names the record whose presence says that the file has existed.
+	seenRecord string
+	seen       bool
+
 	dims  int
 	index *search.Index
 	lineTable
@@ -34,13 +44,35 @@ type Store struct {
 }
 
 // New makes a store. It touches nothing until it is used.
-func New(dims int) *Store { return &Store{dims: dims, index: search.New(dims)} }
+func New(path string, dims int) *Store {
+	return &Store{seenRecord: fmt.Sprint("store-", item.Hash(path)), dims: dims, index: search.New(dims)}
+}
+
+// stat looks at the file, and sets Missing and Vanished.
+func (s *Store) stat() (*sdk.Entry, error) {
+	entry, err := file.Stat("")
+	s.Missing, s.Vanished = entry == nil && err == nil, false
+	if s.Missing {
+		record, _ := Records.Stat(s.seenRecord)
+		s.Vanished = record != nil
+	} else if entry != nil {
+		s.recordSeen()
+	}
+	return entry, err
+}
+
+func (s *Store) recordSeen() {
+	if !s.seen {
+		_, _ = Records.Write(s.seenRecord, wit.Create, []byte("seen"), sdk.WriteOptions{}) // it may be there already
+		s.seen = true
+	}
+}
 
 var errChanged = wit.Changed.Errorf("another program keeps changing the memory store; try again")
 
 // reading is synced for work that changes nothing. It locks only if the file has changed.
 func (s *Store) reading(call *sdk.Call, read func() error) error {
-	if entry, _ := file.Stat(""); s.matches(entry) {
+	if entry, _ := s.stat(); s.matches(entry) {
 		if err := read(); !wit.Changed.Is(err) {
 			return err
 		}

@@ -23,7 +23,7 @@ const (
 // sync brings the table and the index up to date with the file. It indexes
 // only what was appended since this instance, or else any, last looked.
 func (s *Store) sync(call *sdk.Call) error {
-	entry, err := file.Stat("")
+	entry, err := s.stat()
 	if err != nil || s.matches(entry) {
 		return err
 	}
