@@ -70,13 +70,37 @@ func loadIndex() *noteIndex {
 
 func lockCache() error { return cache.Lock("contents", true) }
 
-// refresh indexes what has changed, until the given time. Whatever is left
-// waiting is out of the index, so no hit is ever stale.
-func (x *noteIndex) refresh(until time.Time) error {
-	listing, err := notes.List("", wit.ListRequest{Recursive: true, OnlyReadable: true, Since: x.listingStamp})
-	if err != nil || listing.Unchanged {
-		return err
+// walk lists the files to index: the root's, and those of a place that is searched only because it is named.
+func (x *noteIndex) walk(under sdk.Entry) (wit.Tree, error) {
+	request := wit.WalkRequest{List: wit.ListRequest{Recursive: true, OnlyReadable: true}, Prune: dependencyFolders}
+	named := searchedOnRequest(under.Path)
+	if !named {
+		request.List.Since = x.listingStamp
 	}
+	tree, err := notes.Walk("", request)
+	tree.Listing.Entries = slices.DeleteFunc(tree.Listing.Entries, func(e sdk.Entry) bool { return hasDotName(e.Path) })
+	if err != nil || !named {
+		return tree, err
+	}
+	inner := wit.Tree{Listing: wit.Listing{Entries: []sdk.Entry{under}}}
+	if under.IsFolder {
+		inner, err = notes.Walk(under.Path, request)
+	}
+	inner.Listing.Entries, inner.Listing.Stamp = append(inner.Listing.Entries, tree.Listing.Entries...), 0
+	return inner, err
+}
+
+// refresh indexes what has changed, until the given time, and says what the walk left out.
+// Whatever is left waiting is out of the index, so no hit is ever stale.
+func (x *noteIndex) refresh(under sdk.Entry, until time.Time) (skips string, err error) {
+	tree, err := x.walk(under)
+	if err == nil && !tree.Listing.Unchanged {
+		x.update(tree.Listing, until)
+	}
+	return describeSkips(tree, under.Path), err
+}
+
+func (x *noteIndex) update(listing wit.Listing, until time.Time) {
 	known := make(map[string]indexedNote, len(x.Notes))
 	for _, n := range x.Notes {
 		known[n.Path] = n
@@ -108,7 +132,6 @@ func (x *noteIndex) refresh(until time.Time) error {
 	if len(x.Notes)-kept+len(known) > 0 && lockCache() == nil {
 		_ = x.words.Save(search.Cache(cache), wit.Encode(nil, &x.savedNotes))
 	}
-	return nil
 }
 
 // addAll takes small files first, so that it is large ones that find no time or no room.
@@ -135,6 +158,29 @@ func (x *noteIndex) hasRoom(size int64) bool {
 		need += reserve
 	}
 	return x.words.Bytes()+need <= maxIndex
+}
+
+// largestFolder is the deepest folder that holds over half of the indexed bytes, or else the largest in the root.
+func (x *noteIndex) largestFolder() string {
+	sizes, total := map[string]int64{}, int64(0)
+	for _, n := range x.Notes {
+		if !n.Skipped {
+			total += n.Size
+			for folder := path.Dir(n.Path); folder != "."; folder = path.Dir(folder) {
+				sizes[folder] += n.Size
+			}
+			if !strings.Contains(n.Path, "/") {
+				sizes["."] += n.Size
+			}
+		}
+	}
+	largest := "."
+	for folder, size := range sizes {
+		if cmp.Or(cmp.Compare(min(size, total/2), min(sizes[largest], total/2)), cmp.Compare(len(folder), len(largest))) > 0 {
+			largest = folder
+		}
+	}
+	return largest
 }
 
 func (x *noteIndex) forget(stale map[string]indexedNote) {

@@ -28,10 +28,13 @@ type listArgs struct {
 
 func listDir(_ *sdk.Call, args listArgs) (sdk.Result, error) {
 	limit := min(cmp.Or(args.MaxEntries, defaultEntries), maxEntries)
-	listing, err := notes.List(args.Path, wit.ListRequest{Recursive: args.Recursive, Offset: args.Offset, Limit: limit})
-	if err != nil {
+	tree, err := notes.Walk(args.Path, wit.WalkRequest{List: wit.ListRequest{Recursive: args.Recursive, Offset: args.Offset, Limit: limit}})
+	if wit.NotFound.Is(err) && isRoot(args.Path) {
+		return noRootYet(err).With(map[string]any{"entries": []string{}, "truncated": false}), nil
+	} else if err != nil {
 		return sdk.Result{}, err
 	}
+	listing, skips := tree.Listing, describeSkips(tree, "")
 	// Rows and data are appended by hand: listing 1,000 files takes 3.2 ms, and 7.2 ms with fmt and encoding/json.
 	text, data := make([]byte, 0, 64*len(listing.Entries)), append(make([]byte, 0, 160*len(listing.Entries)), `{"entries":[`...)
 	var mtime []byte
@@ -52,13 +55,13 @@ func listDir(_ *sdk.Call, args listArgs) (sdk.Result, error) {
 	switch {
 	case truncated:
 		data = strconv.AppendInt(append(data, `,"next_offset":`...), next, 10)
-		text = fmt.Appendf(text, "[There is more. To go on, list with offset=%d.]", next)
+		text = fmt.Appendf(text, "[There is more. To go on, list with offset=%d.]\n", next)
 	case len(text) == 0 && args.Offset > 0:
-		text = fmt.Appendf(nil, "There are no entries from offset %d on.", args.Offset)
-	case len(text) == 0:
+		text = fmt.Appendf(nil, "There are no entries from offset %d on.\n", args.Offset)
+	case len(text) == 0 && skips == "":
 		text = []byte("The folder is empty.")
 	}
-	return sdk.Result{Text: []string{string(text)}, Data: json.RawMessage(append(data, '}'))}, nil
+	return sdk.Result{Text: []string{string(text) + skips}, Data: json.RawMessage(append(data, '}'))}, nil
 }
 
 func appendRow(text []byte, entry sdk.Entry, date []byte) []byte {

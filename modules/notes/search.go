@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"rockpool/modules/lib/search"
 	"rockpool/modules/sdk"
+	"rockpool/wit"
 )
 
 const (
@@ -47,7 +47,7 @@ func searchNotes(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 	if strings.TrimSpace(args.Query) == "" || len(args.Query) > maxQuery {
 		return sdk.Result{}, fmt.Errorf("the query must have some words, and at most %d bytes", maxQuery)
 	}
-	inScope, err := scope(args.Path)
+	under, err := scope(args.Path)
 	if err != nil {
 		return sdk.Result{}, err
 	}
@@ -55,35 +55,16 @@ func searchNotes(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 		loadedIndex = loadIndex()
 	}
 	// Half the time is left for saving the index and for calls that wait behind this one.
-	if err := loadedIndex.refresh(time.Now().Add(time.Until(call.Deadline) / 2)); err != nil {
+	skips, err := loadedIndex.refresh(under, time.Now().Add(time.Until(call.Deadline)/2))
+	if wit.NotFound.Is(err) {
+		return noRootYet(err).With(searchData{Hits: []hit{}}), nil
+	} else if err != nil {
 		return sdk.Result{}, err
 	}
 	limit := min(cmp.Or(args.Limit, defaultHits), maxHits)
-	keep := func(id uint64) bool { return inScope(loadedIndex.byID[id>>32].Path) }
+	keep := func(id uint64) bool { return within(under.Path, loadedIndex.byID[id>>32].Path) }
 	ranked := spread(loadedIndex.words.Search(args.Query, limit*4, keep))
-	return loadedIndex.answer(args.Query, loadedIndex.quote(args.Query, ranked[:min(limit, len(ranked))]), inScope), nil
-}
-
-// scope returns a test for paths at or under the given one. What is hidden below that is
-// left out: it is an editor's settings, a sync tool's old copies and the like.
-func scope(path string) (func(string) bool, error) {
-	var under string
-	if path != "" {
-		entry, err := notes.Stat(path)
-		if err != nil {
-			return nil, err
-		}
-		if entry == nil && strings.Trim(path, "./") != "" {
-			return nil, errors.New("the path to search in does not exist; leave it out to search all notes")
-		} else if entry != nil {
-			under = entry.Path
-		}
-	}
-	return func(path string) bool {
-		rest, ok := strings.CutPrefix(path, under)
-		hidden := strings.HasPrefix(rest, ".") || strings.Contains(rest, "/.")
-		return ok && !hidden && (under == "" || rest == "" || rest[0] == '/')
-	}, nil
+	return loadedIndex.answer(args.Query, loadedIndex.quote(args.Query, ranked[:min(limit, len(ranked))]), under.Path, skips), nil
 }
 
 func spread(hits []search.Hit) []search.Hit {
@@ -111,7 +92,7 @@ func (x *noteIndex) quote(query string, ranked []search.Hit) []hit {
 	return hits
 }
 
-func (x *noteIndex) answer(query string, hits []hit, inScope func(string) bool) sdk.Result {
+func (x *noteIndex) answer(query string, hits []hit, under, skips string) sdk.Result {
 	var text strings.Builder
 	for i, h := range hits {
 		if text.Len() > sdk.PageChars {
@@ -130,7 +111,7 @@ func (x *noteIndex) answer(query string, hits []hit, inScope func(string) bool) 
 	data := searchData{Hits: hits, Partial: x.waiting+x.noRoom > 0}
 	var example string
 	for i := range x.Notes {
-		if n := &x.Notes[i]; n.Skipped && inScope(n.Path) {
+		if n := &x.Notes[i]; n.Skipped && within(under, n.Path) {
 			data.Skipped, example = data.Skipped+1, cmp.Or(example, n.Path)
 		}
 	}
@@ -138,11 +119,12 @@ func (x *noteIndex) answer(query string, hits []hit, inScope func(string) bool) 
 		fmt.Fprintf(&text, "[Partial: %s still to be indexed. Search again to go on.]\n", sdk.Plural(x.waiting, "file"))
 	}
 	if x.noRoom > 0 {
-		fmt.Fprintf(&text, "[Partial: the index is full, so %s cannot be searched. Move large data files out of the notes.]\n", sdk.Plural(x.noRoom, "file"))
+		fmt.Fprintf(&text, "[Partial: the index is full, so %s cannot be searched. Most of it is taken by %q; move large data files out of the notes.]\n",
+			sdk.Plural(x.noRoom, "file"), x.largestFolder())
 	}
 	if data.Skipped > 0 {
 		fmt.Fprintf(&text, "[Not searched: %s, such as %q, that cannot be read as UTF-8 text of up to %d MiB.]\n",
 			sdk.Plural(data.Skipped, "file"), example, maxSearchedFile>>20)
 	}
-	return sdk.Result{Text: []string{text.String()}, Data: data}
+	return sdk.Result{Text: []string{text.String() + skips}, Data: data}
 }

@@ -173,7 +173,7 @@ func TestDataThatWouldOverfillTheIndexIsLeftOutAndSaidSo(t *testing.T) {
 				data[j] = ' '
 			}
 		}
-		h.Write(fmt.Sprintf("n/%d.json", i), string(data))
+		h.Write(fmt.Sprintf("n/exports/raw/%d.json", i), string(data))
 	}
 	h.Write("n/z.md", "walrus")
 	search := func() kit.Result { return h.Call("research_search", args{"query": "walrus", "limit": 1}).OK() }
@@ -181,6 +181,7 @@ func TestDataThatWouldOverfillTheIndexIsLeftOutAndSaidSo(t *testing.T) {
 		require.Less(t, calls, 20)
 	}
 	assert.Contains(t, search().Text, "the index is full")
+	assert.Contains(t, search().Text, `taken by "exports/raw"`)
 	h.Write("n/z.md", "A changed note about a walrus still has room.")
 	assert.Equal(t, []string{"z.md"}, paths(search(), "hits"))
 }
