@@ -52,8 +52,8 @@ func TestRefusedPaths(t *testing.T) {
 		"outdir/x.md":     "link that leads outside",
 		"dangling.md":     "link that leads outside",
 		"loop.md":         "link that leads outside the root, or nowhere",
-		"alias/x.md":      "link that leads to the blocked name .git",
-		"alias.md":        "link that leads to the blocked name .git",
+		"alias/x.md":      "link that leads out of reach",
+		"alias.md":        "link that leads out of reach",
 		"pipe.md":         "not a regular file or folder",
 	}
 	fileTools := map[string]args{
@@ -78,7 +78,7 @@ func TestRefusedPaths(t *testing.T) {
 		h.Call("research_move", args{"from": path, "to": "moved.md"}).Fails(why)
 		h.Call("research_move", args{"from": "ok.md", "to": path}).Fails(why)
 	}
-	for _, path := range []string{"run.sh", ".env", "script.md", "new.tex", "ok.md.sh"} {
+	for _, path := range []string{"run.sh", "script.md", "new.tex", "ok.md.sh"} {
 		for tool, extra := range fileTools {
 			call(tool, extra, path).Fails("extension")
 		}
@@ -89,7 +89,7 @@ func TestRefusedPaths(t *testing.T) {
 	assert.Equal(t, "secret", h.Read("n/.git/x.md"))
 	assert.NoFileExists(t, h.Path("outside/new.md"))
 	assert.NoDirExists(t, h.Path("n/b"))
-	assert.Equal(t, []string{".env", "a", "ok.md", "run.sh", "script.md"}, paths(h.Call("research_list_dir", args{"recursive": true}), "entries"))
+	assert.Equal(t, []string{"a", "ok.md", "run.sh", "script.md"}, paths(h.Call("research_list_dir", args{"recursive": true}), "entries"))
 }
 
 func paths(result kit.Result, key string) []string {

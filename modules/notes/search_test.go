@@ -43,7 +43,7 @@ func TestAHitPointsAtItsHeadingAndLine(t *testing.T) {
 }
 
 func TestHiddenFilesAreSearchedOnlyOnRequest(t *testing.T) {
-	h := newHome(t)
+	h := kit.NewHome(t, args{"notes": args{"root": "~/n", "hidden": []string{".obsidian", ".stversions"}}})
 	h.Configure(args{"notes": args{"root": "~/n", "hidden": []string{".obsidian"}}})
 	for _, path := range []string{"a.md", "._a.md", ".obsidian/workspace.json", "sub/.stversions/a.md"} {
 		h.Write("n/"+path, "walrus")
