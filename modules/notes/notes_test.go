@@ -52,8 +52,8 @@ func TestRefusedPaths(t *testing.T) {
 		"outdir/x.md":     "link that leads outside",
 		"dangling.md":     "link that leads outside",
 		"loop.md":         "link that leads outside the root, or nowhere",
-		"alias/x.md":      "link that leads out of reach",
-		"alias.md":        "link that leads out of reach",
+		"alias/x.md":      "link that leads to the blocked name .git",
+		"alias.md":        "link that leads to the blocked name .git",
 		"pipe.md":         "not a regular file or folder",
 	}
 	fileTools := map[string]args{
