@@ -1,29 +1,29 @@
 # `make` builds; README.md lists the other targets. Each installs what it needs under build/.
 export CGO_ENABLED := 0
-export PATH := $(CURDIR)/build/.tools/node/bin:$(CURDIR)/build/node/node_modules/.bin:$(PATH)
+export PATH := $(CURDIR)/build/.tools/node/bin:$(CURDIR)/build/.tools/rust/bin:$(CURDIR)/build/node/node_modules/.bin:$(PATH)
 
 GO_BUILD := go build -trimpath -ldflags='-s -w'
 MODULES  := $(patsubst modules/%/module.json,%,$(wildcard modules/*/module.json))
 WASM     := $(MODULES:%=dist/modules/%.wasm)
-sources   = $(shell find $(1) -type f ! -name '*_test.go' ! -path '*/testdata/*' ! -path '*/tests/*' ! -path 'host/openclaw/shim/*')
+sources   = $(shell find $(1) -type f ! -name '*_test.go' ! -path '*/testdata/*' ! -path 'modules/*/tests/*' ! -path 'host/openclaw/shim/*')
 
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI   := build/.tools/bin/golangci-lint
 NODE_TOOLS := node-tools
 FOR_WASM   := GOOS=wasip1 GOARCH=wasm
 
-.PHONY: build demo test test-quick lint bench soak clean node-tools
+.PHONY: build demo test test-quick lint lint-rust bench soak clean node-tools
 .DELETE_ON_ERROR:
 
 build: dist/rockpool $(WASM)
 
-dist/rockpool: go.mod go.sum $(wildcard *.go) $(call sources,host wit modules/sdk)
+dist/rockpool: go.mod go.sum $(wildcard *.go) $(call sources,host wit modules/sdk modules/lib)
 	$(GO_BUILD) -o $@ ./host/cmd/rockpool
 	@touch $@
 
 LIBRARIES := $(filter-out $(MODULES:%=modules/%),$(wildcard modules/*))
 .SECONDEXPANSION:
-dist/modules/%.wasm: go.mod $$(call sources,modules/$$* $(LIBRARIES) wit host/module/author/build.go host/module/wasmfile) | dist/rockpool
+dist/modules/%.wasm: go.mod $$(call sources,modules/$$* $(LIBRARIES) wit host/module/author/build.go host/module/author/compile.go host/module/wasmfile) | dist/rockpool
 	dist/rockpool module build modules/$* -o $@
 
 demo: build
@@ -36,6 +36,7 @@ node-tools:
 # time, because most of them start processes.
 test: build
 	@sh build/node-tools.sh --optional
+	@sh build/rust-tools.sh --optional
 	@sh build/registry-tools.sh
 	go test -count=1 -p 1 -timeout 40m ./...
 
@@ -44,13 +45,20 @@ test-quick:
 	go test -short -timeout 1m ./...
 
 # Tests start the host, so they are checked natively and left out for Wasm.
-lint: $(GOLANGCI) $(NODE_TOOLS) lint-js
+lint: $(GOLANGCI) $(NODE_TOOLS) lint-js lint-rust
 	go vet ./...
 	$(FOR_WASM) go list -f '{{range .GoFiles}} {{$$.Dir}}/{{.}}{{end}}' ./modules/... ./wit | $(FOR_WASM) xargs -L1 go vet
 	GOOS=darwin GOARCH=arm64 go vet ./host/cmd/...
 	$(GOLANGCI) run ./...
 	$(FOR_WASM) $(GOLANGCI) run --tests=false ./modules/... ./wit
 	jco types wit --quiet --out-dir dist/wit
+
+# The only Rust is the template, so a module is made of it.
+lint-rust: dist/rockpool
+	@sh build/rust-tools.sh
+	rm -rf dist/rust-example && dist/rockpool module new dist/rust-example --lang rust
+	cd dist/rust-example && cargo fmt --check && \
+		cargo clippy --quiet --target wasm32-unknown-unknown --target-dir $(CURDIR)/dist/cargo -- --deny warnings
 
 $(GOLANGCI):
 	GOBIN=$(CURDIR)/$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

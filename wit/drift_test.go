@@ -133,7 +133,7 @@ func TestBuiltModulesMatchTheWIT(t *testing.T) {
 	for _, path := range modules {
 		wasm, err := os.ReadFile(path)
 		require.NoError(t, err)
-		require.NoError(t, wasmfile.CheckLinkage(wasm, grant.FunctionNames()))
+		require.NoError(t, wasmfile.CheckLinkage(wasm, wasmfile.SDKLinkage(grant.FunctionNames())))
 		linkage, err := wasmfile.ReadLinkage(wasm)
 		require.NoError(t, err)
 		assert.ElementsMatch(t, append(slices.Collect(maps.Keys(written.Exports)), "_initialize"), linkage.Exports, path)

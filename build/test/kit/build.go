@@ -83,10 +83,11 @@ func Scripts(t *testing.T, name string) {
 	require.Contains(t, string(output), " 0 failed, 0 skipped")
 }
 
-// Path is PATH with the pinned Node and its programs first.
+// Path is PATH with the pinned Node, its programs and Rust first.
 func Path() string {
 	return strings.Join([]string{
 		filepath.Join(Root(), "build", ".tools", "node", "bin"),
+		filepath.Join(Root(), "build", ".tools", "rust", "bin"),
 		filepath.Join(Root(), "build", "node", "node_modules", ".bin"),
 		os.Getenv("PATH"),
 	}, ":")

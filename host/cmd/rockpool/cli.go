@@ -36,7 +36,7 @@ func rootCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	module.AddCommand(moduleNewCommand(), moduleBuildCommand(), moduleTestCommand(), moduleNativeCommand())
+	module.AddCommand(moduleNewCommand(), moduleUpdateSDKCommand(), moduleBuildCommand(), modulePackCommand(), moduleTestCommand(), moduleNativeCommand())
 	module.AddCommand(moduleKeygenCommand(), moduleSignCommand(), modulePushCommand())
 	module.AddCommand(moduleAddCommand(), moduleRemoveCommand(), moduleListCommand(), moduleInspectCommand())
 	root.AddCommand(toolsCommand(), callCommand(), commandCommand(), serveCommand(), warmCommand())

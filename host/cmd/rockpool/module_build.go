@@ -8,21 +8,59 @@ import (
 
 	"rockpool/host/module/author"
 	"rockpool/host/module/catalog"
+	"rockpool/wit"
 )
 
 func moduleNewCommand() *cobra.Command {
-	return &cobra.Command{
+	var language string
+	cmd := &cobra.Command{
 		Use:   "new NAME",
-		Short: "Start a module: a folder with a working example, a test and a copy of the SDK",
+		Short: "Start a module: a folder with a working example and a test",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			err := author.New(args[0])
+			err := author.New(args[0], language)
 			if err == nil {
-				fmt.Printf("Wrote %s. In that folder, run `rockpool module test`, then edit module.json and main.go.\n", args[0])
+				fmt.Printf("Wrote %s. In that folder, run `rockpool module test`. Its README.md says what to edit.\n", args[0])
 			}
 			return err
 		},
 	}
+	cmd.Flags().StringVar(&language, "lang", "go", "the `language`: go or rust")
+	return cmd
+}
+
+func moduleUpdateSDKCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "update-sdk [FOLDER]",
+		Short: "Replace a Go module's copy of the SDK with this Rockpool's",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			err := author.UpdateSDK(append(args, ".")[0])
+			if err == nil {
+				fmt.Printf("The SDK is now that of contract %s. Run `rockpool module test`.\n", wit.Contract)
+			}
+			return err
+		},
+	}
+}
+
+func modulePackCommand() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:   "pack FILE.wasm module.json -o OUT.wasm",
+		Short: "Make a module of an Extism plugin and a manifest",
+		Args:  cobra.ExactArgs(2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			err := author.Pack(args[0], args[1], output)
+			if err == nil {
+				fmt.Println(output)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write")
+	_ = cmd.MarkFlagRequired("output")
+	return cmd
 }
 
 func moduleBuildCommand() *cobra.Command {

@@ -3,54 +3,80 @@ package author
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 
-	"rockpool/host/grant"
 	"rockpool/host/internal/atomicfile"
 	"rockpool/host/internal/config"
 	"rockpool/host/module/catalog"
 	"rockpool/host/module/wasmfile"
 )
 
-// Build compiles the Go package in dir, stamps it with module.json and returns
+// Build compiles the Rust crate or Go package in dir, stamps it with module.json and returns
 // the path that it wrote: output, or else NAME.wasm in dir.
 func Build(ctx context.Context, dir, output string) (string, error) {
 	m, text, err := ReadManifest(dir)
 	if err != nil {
 		return "", err
 	}
+	compile := compileGo
+	if _, err := os.Stat(filepath.Join(dir, "Cargo.toml")); err == nil {
+		compile = compileRust
+	}
 	wasm, err := compile(ctx, dir)
 	if err != nil {
 		return "", err
 	}
-	if err := wasmfile.CheckLinkage(wasm, grant.FunctionNames()); err != nil {
-		return "", err
+	output = cmp.Or(output, filepath.Join(dir, m.Name()+".wasm"))
+	return output, write(wasm, m, text, output)
+}
+
+// Pack stamps a .wasm file that was built elsewhere with a manifest, and writes it to output.
+func Pack(wasmFile, manifestFile, output string) error {
+	m, text, err := readManifest(manifestFile)
+	if err != nil {
+		return err
 	}
-	if output == "" {
-		output = filepath.Join(dir, m.Name()+".wasm")
+	wasm, err := wasmfile.Read(wasmFile)
+	if err != nil {
+		return err
+	}
+	if _, err := wasmfile.Manifest(bytes.NewReader(wasm), int64(len(wasm))); err == nil {
+		return fmt.Errorf("%s has a manifest already; pack the file that its compiler wrote", wasmFile)
+	}
+	return write(wasm, m, text, output)
+}
+
+// write checks that the code fits the manifest, and writes both as one file.
+func write(wasm []byte, m *catalog.Module, manifestText []byte, output string) error {
+	if err := wasmfile.CheckLinkage(wasm, m.Linkage()); err != nil {
+		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(output), 0o777); err != nil {
-		return "", err
+		return err
 	}
-	return output, atomicfile.Write(output, wasmfile.Stamp(wasm, text), 0o666) // a host may be reading the old file
+	return atomicfile.Write(output, wasmfile.Stamp(wasm, manifestText), 0o666) // a host may be reading the old file
 }
 
 // ReadManifest reads and checks a folder's module.json, and returns it in compact form too.
 func ReadManifest(dir string) (*catalog.Module, []byte, error) {
-	text, err := config.ReadText(filepath.Join(dir, "module.json"))
+	return readManifest(filepath.Join(dir, "module.json"))
+}
+
+func readManifest(file string) (*catalog.Module, []byte, error) {
+	text, err := config.ReadText(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, fmt.Errorf("%s has no module.json; start a module with `rockpool module new NAME`", dir)
+		return nil, nil, fmt.Errorf("there is no %s; start a module with `rockpool module new NAME`", file)
 	} else if err != nil {
 		return nil, nil, err
 	}
-	if text, err = withSkill(dir, text); err != nil {
+	if text, err = withSkill(filepath.Dir(file), text); err != nil {
 		return nil, nil, err
 	}
 	m, err := catalog.New("", text)
@@ -58,7 +84,7 @@ func ReadManifest(dir string) (*catalog.Module, []byte, error) {
 		err = m.Manifest.CheckSchemas()
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("module.json: %w", err)
+		return nil, nil, fmt.Errorf("%s: %w", filepath.Base(file), err)
 	}
 	var compact bytes.Buffer
 	err = json.Compact(&compact, text)
@@ -73,21 +99,4 @@ func withSkill(dir string, manifest []byte) ([]byte, error) {
 	}
 	quoted, _ := json.Marshal(string(skill)) // any text can be encoded
 	return bytes.Replace(manifest, []byte("{"), fmt.Appendf(nil, `{"skill":%s,`, quoted), 1), err
-}
-
-func compile(ctx context.Context, dir string) ([]byte, error) {
-	scratch, err := os.MkdirTemp("", "rockpool-build-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(scratch)
-	built := filepath.Join(scratch, "module.wasm")
-	cmd := exec.CommandContext(ctx, "go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", built, ".")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0", "GOWORK=off", "GOWASM=satconv,signext")
-	if output, err := cmd.CombinedOutput(); errors.Is(err, exec.ErrNotFound) {
-		return nil, errors.New("building a module needs Go 1.26 or later on PATH")
-	} else if err != nil {
-		return nil, fmt.Errorf("go build failed:\n%s", bytes.TrimSpace(output))
-	}
-	return wasmfile.Read(built)
 }

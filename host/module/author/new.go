@@ -1,18 +1,14 @@
 package author
 
 import (
-	"bytes"
 	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
-	"rockpool"
 	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
@@ -20,11 +16,8 @@ import (
 //go:embed all:template
 var template embed.FS
 
-// sdkDir is where a new module keeps its copy of the SDK.
-const sdkDir = "third_party/rockpool"
-
 // New writes a module's folder, which must be new or empty. The module is named after it.
-func New(dir string) error {
+func New(dir, language string) error {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
 		return err
@@ -38,13 +31,34 @@ func New(dir string) error {
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	files, err := scaffold(name)
+	files, err := scaffold(name, language)
 	if err != nil {
 		return err
 	}
 	if _, err := manifest.Parse(files["module.json"]); err != nil {
 		return fmt.Errorf("choose a shorter name: %w", err)
 	}
+	if err := writeTree(dir, files); err != nil || language != "go" {
+		return err
+	}
+	return UpdateSDK(dir)
+}
+
+// scaffold returns the files of a new module in a language, by their paths.
+func scaffold(name, language string) (map[string][]byte, error) {
+	if language != "go" && language != "rust" {
+		return nil, fmt.Errorf("there is no template for %q; choose go or rust, or use `rockpool module pack` on any Extism plugin", language)
+	}
+	files, err := readTree(template, "template/"+language)
+	fill := strings.NewReplacer("{{name}}", name, "{{tool}}", strings.ReplaceAll(name, "-", "_"), "{{contract}}", wit.Contract, "{{sdk}}", sdkDir)
+	filled := map[string][]byte{}
+	for file, content := range files {
+		filled[strings.TrimSuffix(strings.TrimPrefix(file, "template/"+language+"/"), ".tmpl")] = []byte(fill.Replace(string(content)))
+	}
+	return filled, err
+}
+
+func writeTree(dir string, files map[string][]byte) error {
 	for name, content := range files {
 		target := filepath.Join(dir, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(target), 0o777), os.WriteFile(target, content, 0o666)); err != nil {
@@ -52,35 +66,6 @@ func New(dir string) error {
 		}
 	}
 	return nil
-}
-
-// scaffold returns a new module's files by their paths.
-func scaffold(name string) (map[string][]byte, error) {
-	sdk, err := readTree(rockpool.SDK, ".")
-	if err != nil {
-		return nil, err
-	}
-	example, err := readTree(template, "template")
-	if err != nil {
-		return nil, err
-	}
-	// The SDK imports one outside package, at the version that this Rockpool was built with.
-	pdkLines := regexp.MustCompile(`github\.com/extism/go-pdk .*\n`)
-	requirements := fmt.Sprintf("%s\nrequire %s", regexp.MustCompile(`(?m)^go .*\n`).Find(sdk["go.mod"]), pdkLines.Find(sdk["go.mod"]))
-	files := map[string][]byte{"go.sum": bytes.Join(pdkLines.FindAll(sdk["go.sum"], -1), nil)}
-	sdk["go.mod"] = []byte("module rockpool\n\n" + requirements)
-	delete(sdk, "go.sum")
-	for file, content := range sdk {
-		if !strings.HasSuffix(file, "_test.go") {
-			files[path.Join(sdkDir, file)] = content
-		}
-	}
-	fill := strings.NewReplacer("{{name}}", name, "{{tool}}", strings.ReplaceAll(name, "-", "_"),
-		"{{contract}}", wit.Contract, "{{requirements}}", requirements, "{{sdk}}", sdkDir)
-	for file, content := range example {
-		files[strings.TrimSuffix(strings.TrimPrefix(file, "template/"), ".tmpl")] = []byte(fill.Replace(string(content)))
-	}
-	return files, nil
 }
 
 func readTree(tree fs.FS, root string) (map[string][]byte, error) {

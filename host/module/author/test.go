@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,9 +22,9 @@ import (
 )
 
 // Test runs a module's tests/*.txtar scripts. Each has a scratch folder as its
-// home, and two commands beyond testscript's own: call and command, which are
-// rockpool's with the module loaded alone. A script's config.json, if it has
-// one, gives the settings.
+// home, and three commands beyond testscript's own: serve, and call and command,
+// which are rockpool's with the module loaded alone. A script's config.json, if
+// it has one, gives the settings.
 type Test struct {
 	Dir string
 	// Wasm is the built module. If empty, Dir is built.
@@ -53,7 +56,7 @@ func (t Test) Run(ctx context.Context) error {
 	rockpool := func(subcommand string) func(*testscript.TestScript, bool, []string) {
 		return func(ts *testscript.TestScript, wantFailure bool, args []string) {
 			ts.Check(ctx.Err())
-			settings, err := scratchConfig(m.Manifest, ts.Getenv("WORK"))
+			settings, err := scratchConfig(m.Manifest, ts)
 			ts.Check(err)
 			file := filepath.Join(scratchState(ts.Getenv("WORK")), "config.json")
 			ts.Check(os.WriteFile(file, settings, 0o600))
@@ -70,10 +73,23 @@ func (t Test) Run(ctx context.Context) error {
 		testscript.RunT(report, testscript.Params{
 			Dir:   filepath.Join(t.Dir, "tests"),
 			Setup: func(env *testscript.Env) error { return scratchHome(env, scratch) },
-			Cmds:  map[string]func(*testscript.TestScript, bool, []string){"call": rockpool("call"), "command": rockpool("command")},
+			Cmds:  map[string]func(*testscript.TestScript, bool, []string){"call": rockpool("call"), "command": rockpool("command"), "serve": serve},
 		})
 	})
 	return report.close()
+}
+
+// servers is the key of a script's map from a setting to the origin that it has started for it.
+type servers struct{}
+
+// serve is the command "serve FOLDER SETTING". It answers any request with the file of that path, until the script ends.
+func serve(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 2 {
+		ts.Fatalf("usage: serve FOLDER SETTING")
+	}
+	server := httptest.NewServer(http.FileServer(http.Dir(ts.MkAbs(args[0]))))
+	ts.Defer(server.Close)
+	ts.Value(servers{}).(map[string]any)[args[1]] = server.URL
 }
 
 func scratchState(home string) string { return filepath.Join(home, ".openclaw", "rockpool") }
@@ -81,15 +97,16 @@ func scratchState(home string) string { return filepath.Join(home, ".openclaw", 
 // scratchHome lets the scripts share compiled code, and nothing else.
 func scratchHome(env *testscript.Env, compiled string) error {
 	env.Setenv("HOME", env.WorkDir)
+	env.Values[servers{}] = map[string]any{}
 	state := scratchState(env.WorkDir)
 	return errors.Join(os.MkdirAll(state, 0o700), os.Symlink(compiled, filepath.Join(state, "compiled")))
 }
 
-// scratchConfig is the script's config.json, plus each default path that lies in the scratch home.
+// scratchConfig is the script's config.json, plus its servers and each default path that lies in the scratch home.
 // A module run alone gets only stand-ins for paths that its config does not name.
-func scratchConfig(m *manifest.Manifest, work string) ([]byte, error) {
+func scratchConfig(m *manifest.Manifest, ts *testscript.TestScript) ([]byte, error) {
 	var sections map[string]map[string]any
-	text, err := config.ReadText(filepath.Join(work, "config.json"))
+	text, err := config.ReadText(filepath.Join(ts.Getenv("WORK"), "config.json"))
 	if err == nil {
 		err = json.Unmarshal(text, &sections)
 	}
@@ -100,6 +117,7 @@ func scratchConfig(m *manifest.Manifest, work string) ([]byte, error) {
 	if section == nil {
 		section = map[string]any{}
 	}
+	maps.Copy(section, ts.Value(servers{}).(map[string]any))
 	for name, value := range m.Defaults() {
 		path, _ := value.(string)
 		first, rest, _ := strings.Cut(path, "/")

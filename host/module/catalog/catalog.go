@@ -98,6 +98,7 @@ func (c *Catalog) WorkerSpec(m *Module, log io.Writer) supervisor.Spec {
 	settings, _ := json.Marshal(m.Settings) // it came from JSON
 	return supervisor.Spec{
 		Executable: c.Executable, Code: m.Code, CompiledDir: c.Config.CompiledDir(m.Name()), Settings: settings, Functions: grant.FunctionNames(),
+		ABI: m.Manifest.ABI, Linkage: m.Linkage(),
 		Workers: m.Manifest.Workers(), MemoryBytes: m.Manifest.Limits.Memory(), Timeout: m.Manifest.Limits.Timeout(m.Settings), Log: log,
 	}
 }

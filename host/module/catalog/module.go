@@ -165,3 +165,11 @@ func (m *Module) Opens(command manifest.Command) bool {
 
 // Names are the module's tools, and its commands with their slash.
 func (m *Module) Names() []string { return m.Manifest.Names() }
+
+// Linkage is what the module may import, and what it must export.
+func (m *Module) Linkage() wasmfile.Linkage {
+	if m.Manifest.ABI == manifest.ExtismABI {
+		return wasmfile.ExtismLinkage(grant.FunctionNames(), m.Names())
+	}
+	return wasmfile.SDKLinkage(grant.FunctionNames())
+}

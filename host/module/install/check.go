@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"rockpool/host/grant"
 	"rockpool/host/module/catalog"
 	"rockpool/host/module/wasmfile"
 	"rockpool/host/openclaw"
@@ -33,7 +32,7 @@ func Check(wasm []byte) (*catalog.Module, error) {
 	if len(m.Names()) > maxEntryPoints || len(m.Manifest.Grants) > maxGrants {
 		return nil, fmt.Errorf("the module asks for too much to review: over %d tools and commands, or %d grants", maxEntryPoints, maxGrants)
 	}
-	return m, errors.Join(wasmfile.CheckLinkage(wasm, grant.FunctionNames()), m.Manifest.CheckSchemas(), checkDefaultPaths(m), openclaw.CheckNames(m.Names()...))
+	return m, errors.Join(wasmfile.CheckLinkage(wasm, m.Linkage()), m.Manifest.CheckSchemas(), checkDefaultPaths(m), openclaw.CheckNames(m.Names()...))
 }
 
 func rawManifest(wasm []byte) ([]byte, error) {

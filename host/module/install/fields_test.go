@@ -18,6 +18,7 @@ var notRights = map[string]string{
 	"Manifest.Name":        "another name is another module",
 	"Manifest.Version":     "Plan.compare notices an older one",
 	"Manifest.Contract":    "every host function needs a grant",
+	"Manifest.ABI":         "each has the same grants and limits",
 	"Manifest.Description": "prose",
 	"Tool.Title":           "prose",
 	"Tool.Description":     "prose",

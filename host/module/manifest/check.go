@@ -45,6 +45,9 @@ func (m *Manifest) check() error {
 	if m.Name == "agents" {
 		problems = append(problems, errors.New(`the name "agents" is taken by the config's section for agents`))
 	}
+	if m.ABI != SDKABI && m.ABI != ExtismABI {
+		problems = append(problems, errors.New(`abi must be "extism", or left out for a module built on Rockpool's SDK`))
+	}
 	for name := range m.Grants {
 		problems = append(problems, CheckPlainName("grant", name))
 	}

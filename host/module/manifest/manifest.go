@@ -19,6 +19,7 @@ type Manifest struct {
 	Version     string `json:"version"`
 	Contract    string `json:"contract"`
 	Description string `json:"description"`
+	ABI         ABI    `json:"abi,omitempty"`
 
 	Settings map[string]*jsonschema.Schema `json:"settings,omitempty"`
 	// Grants are left for package grant, which has each read by its kind.
@@ -32,6 +33,15 @@ type Manifest struct {
 	Replaces *Replaces `json:"replaces,omitempty"`
 	Health   *Health   `json:"health,omitempty"`
 }
+
+// ABI is how a module takes calls and uses host functions.
+type ABI string
+
+// The ABIs.
+const (
+	SDKABI    ABI = ""
+	ExtismABI ABI = "extism"
+)
 
 // Tool is a function that an agent can call.
 type Tool struct {

@@ -7,9 +7,13 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"rockpool/wit"
 )
+
+// ExtismBuiltIns is the namespace of Extism's own functions.
+const ExtismBuiltIns = "extism:host/env"
 
 // maxLinks keeps a file of empty names from taking many times its size in the host.
 const maxLinks = 10_000
@@ -62,25 +66,67 @@ func ReadLinkage(wasm []byte) (Linkage, error) {
 	return linkage, nil
 }
 
-// CheckLinkage refuses a module that imports anything but these host functions, or lacks
-// what the contract requires.
-func CheckLinkage(wasm []byte, functions []string) error {
+// SDKLinkage is what a module built on the SDK may import, given the host's functions, and what it must export.
+func SDKLinkage(functions []string) Linkage {
+	linkage := Linkage{Imports: []Import{{wit.ImportModule, wit.ImportNext}}, Exports: []string{wit.ExportStart, wit.ExportCall}}
+	for _, name := range functions {
+		linkage.Imports = append(linkage.Imports, Import{wit.ImportModule, name})
+	}
+	return linkage
+}
+
+// ExtismLinkage is the same for an Extism plugin, which exports its tools, and its commands without their slash.
+func ExtismLinkage(functions, entryPoints []string) (linkage Linkage) {
+	for _, name := range functions {
+		linkage.Imports = append(linkage.Imports, ExtismImport(name))
+	}
+	for _, name := range entryPoints {
+		linkage.Exports = append(linkage.Exports, strings.TrimPrefix(name, "/"))
+	}
+	return linkage
+}
+
+// ExtismImport is a host function as an Extism plugin imports it. The prefix keeps it apart from C's read and write.
+func ExtismImport(function string) Import {
+	return Import{"extism:host/user", "rockpool_" + strings.ReplaceAll(function, "-", "_")}
+}
+
+// CheckLinkage refuses a module that imports more than want does, WASI and Extism's own functions aside, or exports less.
+func CheckLinkage(wasm []byte, want Linkage) error {
 	linkage, err := ReadLinkage(wasm)
 	if err != nil {
 		return err
 	}
 	for _, i := range linkage.Imports {
-		builtIn := i.Module == "wasi_snapshot_preview1" || i.Module == "extism:host/env"
-		if !builtIn && (i.Module != wit.ImportModule || i.Name != wit.ImportNext && !slices.Contains(functions, i.Name)) {
-			return fmt.Errorf("the module imports %.80q from %.80q, which contract %s does not have", i.Name, i.Module, wit.Contract)
+		if i.Module != "wasi_snapshot_preview1" && i.Module != ExtismBuiltIns && !slices.Contains(want.Imports, i) {
+			return fmt.Errorf(`the module imports %.80q from %.80q, which contract %s does not have for its "abi"`, i.Name, i.Module, wit.Contract)
 		}
 	}
-	for _, name := range []string{wit.ExportStart, wit.ExportCall} {
-		if !slices.Contains(linkage.Exports, name) {
-			return fmt.Errorf("the module does not export %q; build it on the Rockpool SDK", name)
+	for _, name := range want.Exports {
+		switch {
+		case slices.Contains(linkage.Exports, name):
+		case name == wit.ExportStart:
+			return fmt.Errorf(`the module does not export %q; build it on the Rockpool SDK, or if it is an Extism plugin, put "abi": "extism" in its manifest`, name)
+		default:
+			return fmt.Errorf("the module does not export %q; it exports %.40q", name, linkage.Exports[:min(len(linkage.Exports), 20)])
 		}
 	}
 	return nil
+}
+
+// MoveImport gives an import, in place, another namespace of the same length. The module need not have the import.
+func MoveImport(wasm []byte, from Import, namespace string) error {
+	spell := func(module string) []byte {
+		return slices.Concat([]byte{byte(len(module))}, []byte(module), []byte{byte(len(from.Name))}, []byte(from.Name))
+	}
+	all, err := sections(bytes.NewReader(wasm), int64(len(wasm)))
+	for _, s := range all {
+		if _, start, size := s.Outer(); s.id == importID {
+			body := wasm[start : start+size]
+			copy(body, bytes.ReplaceAll(body, spell(from.Module), spell(namespace)))
+		}
+	}
+	return err
 }
 
 type cursor struct {

@@ -38,7 +38,7 @@ func TestBadFilesAreNamed(t *testing.T) {
 }
 
 func TestLinkage(t *testing.T) {
-	require.NoError(t, CheckLinkage([]byte(importing("rockpool:host", "read", "\x00")+exports), []string{"read"}))
+	require.NoError(t, CheckLinkage([]byte(importing("rockpool:host", "read", "\x00")+exports), SDKLinkage([]string{"read"})))
 	for wasm, want := range map[string]string{
 		importing("rockpool:host", "format", "\x00") + exports:                "does not have",
 		importing("env", "read", "\x00") + exports:                            "does not have",
@@ -46,7 +46,7 @@ func TestLinkage(t *testing.T) {
 		importing("rockpool:host", "read", "\x00"):                            `does not export "start"`,
 		header + "\x02" + sized("\x80\x80\x01"+strings.Repeat("\x00", 4<<14)): "10000 imports",
 	} {
-		assert.ErrorContains(t, CheckLinkage([]byte(wasm), []string{"read"}), want)
+		assert.ErrorContains(t, CheckLinkage([]byte(wasm), SDKLinkage([]string{"read"})), want)
 	}
 }
 

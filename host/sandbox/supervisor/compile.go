@@ -55,7 +55,7 @@ func (s *Supervisor) compile(wasm []byte, dir string) error {
 	if s.life.Err() != nil {
 		return ErrClosed
 	}
-	if err := wasmfile.CheckLinkage(wasm, s.spec.Functions); err != nil {
+	if err := wasmfile.CheckLinkage(wasm, s.spec.Linkage); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(s.life, compileTimeout)
@@ -73,7 +73,7 @@ func (s *Supervisor) compile(wasm []byte, dir string) error {
 	if err != nil {
 		return err
 	}
-	err = p.load(ctx, worker.Options{CompiledDir: draft, CompileOnly: true}, wasm)
+	err = p.load(ctx, worker.Options{ABI: s.spec.ABI, CompiledDir: draft, CompileOnly: true}, wasm)
 	p.end()
 	if err != nil {
 		// Not wrapped: this deadline is not the call's.
@@ -90,7 +90,9 @@ func (s *Supervisor) start(ctx context.Context, wasm []byte, dir string) (*proce
 	if err != nil {
 		return nil, err
 	}
-	err = p.load(ctx, worker.Options{CompiledDir: dir, Settings: string(s.spec.Settings), Functions: s.spec.Functions, MemoryBytes: s.spec.MemoryBytes}, wasm)
+	err = p.load(ctx, worker.Options{
+		ABI: s.spec.ABI, CompiledDir: dir, Settings: string(s.spec.Settings), Functions: s.spec.Functions, MemoryBytes: s.spec.MemoryBytes,
+	}, wasm)
 	if err == nil {
 		return p, nil
 	}

@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"golang.org/x/sync/singleflight"
+
+	"rockpool/host/module/manifest"
+	"rockpool/host/module/wasmfile"
 )
 
 // Spec is what a module's workers are made from.
@@ -21,7 +24,10 @@ type Spec struct {
 	// CompiledDir gets a folder for each digest.
 	CompiledDir string
 	Settings    []byte
-	// Functions are the host functions that the module may import.
+	// ABI is how the module is called, and Linkage what it may import and must export.
+	ABI     manifest.ABI
+	Linkage wasmfile.Linkage
+	// Functions are the names of the host's functions.
 	Functions []string
 	// Workers has a name for each worker that may run. Those named "" are shared by the calls that name none.
 	Workers []string

@@ -36,7 +36,7 @@ func newSupervisor(t *testing.T, wasm []byte, workers ...string) *Supervisor {
 	require.NoError(t, err)
 	s := New(Spec{
 		Executable: executable, Code: func() ([]byte, string, error) { return wasm, wasmfile.Digest(wasm), nil },
-		CompiledDir: filepath.Join(t.TempDir(), "compiled"), Functions: []string{"stat"},
+		CompiledDir: filepath.Join(t.TempDir(), "compiled"), Functions: []string{"stat"}, Linkage: wasmfile.SDKLinkage([]string{"stat"}),
 		Workers: workers, MemoryBytes: 16 << 20, Timeout: time.Minute, Log: io.Discard,
 	})
 	t.Cleanup(s.Close)

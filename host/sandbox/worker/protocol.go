@@ -3,8 +3,10 @@ package worker
 import (
 	"bufio"
 	"encoding/binary"
+	"fmt"
 	"io"
 
+	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
@@ -29,6 +31,7 @@ const (
 
 // Options is the payload of a Setup frame.
 type Options struct {
+	ABI manifest.ABI
 	// CompiledDir holds this module's native code and no other's.
 	CompiledDir string
 	// CompileOnly fills CompiledDir and exits. No guest code runs.
@@ -38,6 +41,8 @@ type Options struct {
 	// Functions are the host functions to link.
 	Functions []string
 }
+
+var errTooLarge = fmt.Errorf("it sent a message over the limit of %d MiB", wit.MaxRead>>20)
 
 // Pipe frames messages as a 32-bit length, a kind and a payload.
 type Pipe struct {

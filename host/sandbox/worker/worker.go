@@ -49,8 +49,8 @@ func run(ctx context.Context, pipe *Pipe) error {
 	if err := wit.Decode(setup, &options); err != nil {
 		return err
 	}
-	g := &guest{pipe: pipe, memory: &memoryBudget{left: uint64(options.MemoryBytes)}, limit: options.MemoryBytes}
-	compiled, err := load(ctx, g, options)
+	g := newGuest(pipe, options)
+	compiled, err := load(ctx, pipe, g, options)
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func run(ctx context.Context, pipe *Pipe) error {
 	return g.serve(ctx, compiled)
 }
 
-func load(ctx context.Context, g *guest, options Options) (*extism.CompiledPlugin, error) {
+func load(ctx context.Context, pipe *Pipe, g abi, options Options) (*extism.CompiledPlugin, error) {
 	if options.CompileOnly {
 		debug.SetMemoryLimit(compileMemory / 2)
 		if err := lockdown.LimitMemory(compileMemory); err != nil {
@@ -76,7 +76,7 @@ func load(ctx context.Context, g *guest, options Options) (*extism.CompiledPlugi
 	if err := lockdown.Confine(options.CompiledDir, options.CompileOnly); err != nil {
 		return nil, fmt.Errorf("could not be locked down: %w", err)
 	}
-	_, wasm, err := g.pipe.Receive(wasmfile.MaxSize)
+	_, wasm, err := pipe.Receive(wasmfile.MaxSize)
 	if err != nil {
 		return nil, err
 	}
@@ -84,16 +84,11 @@ func load(ctx context.Context, g *guest, options Options) (*extism.CompiledPlugi
 	if err != nil {
 		return nil, err
 	}
+	plugin, functions, err := g.link(wasm)
+	if err != nil {
+		return nil, err
+	}
 	// No Timeout: wazero's deadline checks slow a Go guest fivefold. The host kills the process instead.
-	return extism.NewCompiledPlugin(experimental.WithCompilationWorkers(ctx, runtime.NumCPU()),
-		extism.Manifest{
-			Wasm:   []extism.Wasm{extism.WasmData{Data: wasm}},
-			Memory: &extism.ManifestMemory{}, // no variables, no HTTP responses
-			Config: map[string]string{wit.ConfigSettings: options.Settings, wit.ConfigMemory: fmt.Sprint(options.MemoryBytes)},
-		},
-		extism.PluginConfig{
-			EnableWasi:    true,
-			RuntimeConfig: wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false),
-		},
-		g.hostFunctions(options.Functions))
+	config := extism.PluginConfig{EnableWasi: true, RuntimeConfig: wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false)}
+	return extism.NewCompiledPlugin(experimental.WithCompilationWorkers(ctx, runtime.NumCPU()), plugin, config, functions)
 }
