@@ -89,11 +89,11 @@ func (g *Grant) describeValues(rules Subcommand) string {
 	for _, flag := range slices.Sorted(maps.Keys(rules.Flags)) {
 		fmt.Fprintf(&text, " [%s%s]", flag, describePattern(rules.Flags[flag]))
 	}
-	if g.rules.EndFlags && len(rules.Operands) > 0 {
-		text.WriteString(" --")
+	if g.endsFlagsFirst(rules) {
+		text.WriteString(" " + endOfFlags)
 	}
 	for _, operand := range rules.Operands {
-		text.WriteString(describePattern(operand))
+		text.WriteString(operand.describe())
 	}
 	if rules.Refuse != nil {
 		text.WriteString(", never with" + describePattern(*rules.Refuse))

@@ -35,7 +35,7 @@ type Rules struct {
 	// PassEnv are the host's variables that the program sees, and Env are fixed ones.
 	PassEnv []string          `json:"passEnv,omitempty"`
 	Env     map[string]string `json:"env,omitempty"`
-	// EndFlags puts "--" before the operands. Without it none may start with a dash.
+	// EndFlags puts "--" before the operands of each subcommand that has none among them.
 	EndFlags    bool                  `json:"endFlags,omitempty"`
 	Subcommands map[string]Subcommand `json:"subcommands,omitempty"`
 	Server      *Server               `json:"server,omitempty"`
@@ -52,9 +52,8 @@ type Subcommand struct {
 	// Always are arguments that the host adds.
 	Always []string `json:"always,omitempty"`
 	// Flags maps each flag to what its value must match. The empty pattern means no value.
-	Flags map[string]Pattern `json:"flags,omitempty"`
-	// Operands has a pattern for each operand.
-	Operands []Pattern `json:"operands,omitempty"`
+	Flags    map[string]Pattern `json:"flags,omitempty"`
+	Operands []Operand          `json:"operands,omitempty"`
 	// Refuse, if set, matches values that are refused although their own pattern fits.
 	Refuse *Pattern `json:"refuse,omitempty"`
 	// StopAfter, if set, ends the program as soon as it has printed a line that holds this text.
@@ -119,6 +118,7 @@ func (r Rules) Check(m *manifest.Manifest) error {
 		problems = append(problems, checkFlag(prefix.Flag), prefix.Value.Check(m, "string"))
 	}
 	for _, subcommand := range r.Subcommands {
+		problems = append(problems, checkOperandOrder(subcommand.Operands))
 		for flag := range subcommand.Flags {
 			problems = append(problems, checkFlag(flag))
 		}

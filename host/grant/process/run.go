@@ -94,18 +94,11 @@ func (g *Grant) arguments(request wit.RunRequest) ([]string, error) {
 			args = append(args, flag.Name, flag.Value)
 		}
 	}
-	if len(request.Operands) != len(rules.Operands) {
-		return nil, wit.Denied.Errorf("the grant allows %s with exactly %d operands", what, len(rules.Operands))
+	operands, err := g.operands(rules, request.Operands)
+	if err != nil {
+		return nil, wit.Denied.Errorf("the grant for %s %v", what, err)
 	}
-	for i, operand := range request.Operands {
-		if !allows(rules, rules.Operands[i], operand) || !g.rules.EndFlags && strings.HasPrefix(operand, "-") {
-			return nil, wit.Denied.Errorf("the grant does not allow that value as operand %d of %s", i+1, what)
-		}
-	}
-	if g.rules.EndFlags && len(request.Operands) > 0 {
-		args = append(args, "--")
-	}
-	return append(args, request.Operands...), nil
+	return append(args, operands...), nil
 }
 
 func size(request wit.RunRequest) int {
