@@ -18,7 +18,9 @@ func (c *Catalog) ForAgent(m *Module, agent string) (*Catalog, *Module) {
 	if err != nil { // Load has checked every section, so this is only for a catalog made by hand
 		own.Unplaced = err
 	}
-	return &Catalog{Config: cfg, Executable: c.Executable, Modules: []*Module{own}}, own
+	agents := *c
+	agents.Config = cfg
+	return &agents, own
 }
 
 // configuredBy is a copy of the module with another config's settings.
@@ -27,12 +29,14 @@ func (m *Module) configuredBy(cfg *config.Config) (*Module, error) {
 	return own, own.Configure(cfg)
 }
 
-// checkAgents returns the first fault in the agents' sections for this module.
+// checkAgents returns the first fault in the agents' sections for this module, and notes their secrets.
 func (m *Module) checkAgents(cfg *config.Config) error {
 	for _, agent := range slices.Sorted(maps.Keys(cfg.Agents)) {
-		if _, err := m.configuredBy(cfg.ForAgent(agent)); err != nil {
+		own, err := m.configuredBy(cfg.ForAgent(agent))
+		if err != nil {
 			return err
 		}
+		m.agentsSecrets = slices.AppendSeq(m.agentsSecrets, maps.Values(own.Secrets))
 	}
 	return nil
 }

@@ -76,7 +76,7 @@ func (c *Catalog) StandardDir() string { return filepath.Join(filepath.Dir(c.Exe
 func (c *Catalog) OwnFiles() []string {
 	own := append(c.Config.OwnFiles(), c.Executable, c.StandardDir())
 	for _, m := range c.Modules {
-		for _, secret := range m.Secrets {
+		for _, secret := range slices.AppendSeq(slices.Clone(m.agentsSecrets), maps.Values(m.Secrets)) {
 			if file := c.Config.SecretFile(secret); file != "" {
 				own = append(own, file)
 			}

@@ -41,6 +41,7 @@ type Module struct {
 	// Pin is nil unless the owner added the module.
 	Pin *Pin
 
+	agentsSecrets []config.Secret
 	*file
 }
 

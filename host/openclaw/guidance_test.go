@@ -1,0 +1,43 @@
+package openclaw_test
+
+import (
+	"os/exec"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"rockpool/build/test/kit"
+	"rockpool/host/module/author"
+)
+
+const askTheShim = `
+import { modulesOf } from "./shim/catalog.js";
+import { inShortPrompts, registerGuidance } from "./shim/guidance.js";
+let supplement;
+const api = { config: {}, registerMemoryPromptSupplement: (given) => (supplement = given) };
+const notes = modulesOf(api).find(({ name }) => name === "notes");
+registerGuidance(api, [notes]);
+console.log(JSON.stringify([
+  supplement({ availableTools: new Set(process.argv.slice(1)) })[0],
+  ...["main", "subagent:1", "cron:1"].map((session) => inShortPrompts(notes, "research_write_file", "agent:a:" + session)),
+]));`
+
+func TestTheShimGivesTheSameGuidance(t *testing.T) {
+	kit.NodePackage(t, "openclaw")
+	t.Setenv("PATH", kit.Path())
+	has := []string{"research_search", "research_edit_file"}
+	out, err := exec.CommandContext(t.Context(), "node", append([]string{"--input-type=module", "--eval", askTheShim}, has...)...).CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	notes, _, err := author.ReadManifest("../../modules/notes")
+	require.NoError(t, err)
+
+	answers := gjson.ParseBytes(out).Array()
+	assert.Equal(t, notes.Manifest.Guidance(has), answers[0].Str)
+	assert.Empty(t, answers[1].Str, "a full prompt has the skill already")
+	for _, short := range answers[2:] {
+		assert.Contains(t, short.Str, "one call is enough")
+		assert.NotContains(t, short.Str, "research_edit_file")
+	}
+}

@@ -1,0 +1,81 @@
+package toolpolicy_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+	"pgregory.net/rapid"
+
+	"rockpool/build/test/kit"
+	"rockpool/host/openclaw/toolpolicy"
+)
+
+const askTheShim = `
+import { json } from "node:stream/consumers";
+import { isWithheld } from "../shim/policy.js";
+console.log(JSON.stringify((await json(process.stdin)).map(({ tool, context }) => isWithheld(tool, context))));`
+
+var (
+	subagents = toolpolicy.Path{"tools", "subagents", "tools"}
+	group     = toolpolicy.Path{"channels", "x", "groups", "1", "tools"}
+	sender    = toolpolicy.Path{"tools", "toolsBySender", "id:7"}
+)
+
+var policies = rapid.Custom(func(t *rapid.T) toolpolicy.Config {
+	var c toolpolicy.Config
+	scopes := []toolpolicy.Path{subagents, group, sender}
+	for _, tools := range []toolpolicy.Path{{"tools"}, {"agents", "entries", "a", "tools"}} {
+		scopes = append(scopes, tools, tools.To("byProvider", "x"), tools.To("sandbox", "tools"))
+		c = c.With(tools.To("profile"), rapid.SampledFrom([]any{nil, "coding", "full", "messaging"}).Draw(t, "profile"))
+		c = c.With(tools.To("fs", "workspaceOnly"), rapid.SampledFrom([]any{nil, nil, false, true}).Draw(t, "confined"))
+	}
+	names := rapid.SliceOfN(rapid.SampledFrom([]any{"group:fs", " Read", "wr*", "old", "rockpool", "my_*", "group:plugins", "*", "exec"}), 1, 2)
+	for range rapid.IntRange(0, 4).Draw(t, "lists") {
+		list := rapid.SampledFrom([]string{"deny", "deny", "allow", "alsoAllow"}).Draw(t, "list")
+		c = c.With(rapid.SampledFrom(scopes).Draw(t, "scope").To(list), names.Draw(t, "names"))
+	}
+	return c
+})
+
+// The shim enforces the rule, and doctor and migrate must foresee what it does.
+func TestTheShimWithholdsTheSameTools(t *testing.T) {
+	kit.NodePackage(t, "openclaw")
+	tool := toolpolicy.Tool{Name: "my_write", Plugin: "rockpool", Profiles: []string{"coding"}}
+	limited := tool
+	limited.Like = []string{"group:fs", "read", "write", "old"}
+	var questions []any
+	var withheld []bool
+	for seed := range 1000 {
+		c := policies.Example(seed)
+		for _, turn := range []struct {
+			session toolpolicy.Session
+			context toolpolicy.Object
+		}{
+			{toolpolicy.Session{}, toolpolicy.Object{}},
+			{toolpolicy.Session{Sandboxed: true}, toolpolicy.Object{"sandboxed": true}},
+			{toolpolicy.Session{Provider: "x"}, toolpolicy.Object{"activeModel": toolpolicy.Object{"provider": "x", "modelRef": "x/y"}}},
+			{toolpolicy.Session{Extra: subagents}, toolpolicy.Object{"sessionKey": "agent:a:subagent:1"}},
+			{toolpolicy.Session{Extra: group}, toolpolicy.Object{"sessionKey": "agent:a:x:group:1", "messageChannel": "x"}},
+			{toolpolicy.Session{Extra: sender}, toolpolicy.Object{"requesterSenderId": "7"}},
+		} {
+			if turn.session.Agent = "a"; c.Offers(turn.session, tool) {
+				turn.context["agentId"], turn.context["config"] = "a", c.Tree
+				questions = append(questions, toolpolicy.Object{"tool": toolpolicy.Object{"name": tool.Name, "like": limited.Like}, "context": turn.context})
+				withheld = append(withheld, !c.Offers(turn.session, limited))
+			}
+		}
+	}
+	t.Setenv("PATH", kit.Path())
+	node := exec.CommandContext(t.Context(), "node", "--input-type=module", "--eval", askTheShim)
+	node.Stdin = strings.NewReader(toolpolicy.JSON(questions))
+	out, err := node.CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	answers := gjson.ParseBytes(out).Array()
+	require.Subset(t, withheld, []bool{true, false})
+	for i, want := range withheld {
+		require.Equal(t, want, answers[i].Bool(), toolpolicy.JSON(questions[i]))
+	}
+}
