@@ -12,7 +12,7 @@ GOLANGCI   := build/.tools/bin/golangci-lint
 NODE_TOOLS := node-tools
 FOR_WASM   := GOOS=wasip1 GOARCH=wasm
 
-.PHONY: build demo test test-quick lint lint-rust bench soak clean node-tools
+.PHONY: build demo test test-quick lint lint-rust bench soak clean node-tools test-assets
 .DELETE_ON_ERROR:
 
 build: dist/rockpool $(WASM)
@@ -35,10 +35,15 @@ node-tools:
 # Tests run the built files, which Go's test cache cannot see. One package at a
 # time, because most of them start processes.
 test: build
+	@$(MAKE) --silent test-assets || echo "The tests that need the model are skipped, or in CI fail." >&2
 	@sh build/node-tools.sh --optional
 	@sh build/rust-tools.sh --optional
 	@sh build/registry-tools.sh
 	go test -count=1 -p 1 -timeout 40m ./...
+
+# The data files that the standard modules declare, for tests and benchmarks. Some of those have no network.
+test-assets: build
+	ROCKPOOL_CONFIG_JSON='{"stateDir": "$(CURDIR)/dist/test/state"}' dist/rockpool pull
 
 # The tests that need nothing built or installed.
 test-quick:

@@ -12,4 +12,5 @@ fi
 # An install replaces the list of tools, which had those of the added modules too.
 "$OPENCLAW" rockpool sync --check 2>/dev/null || "$OPENCLAW" rockpool sync
 "$OPENCLAW" rockpool warm
+"$OPENCLAW" rockpool pull || echo "Search goes by words alone until \`openclaw rockpool pull\` succeeds." >&2
 echo "Rockpool is installed. \`openclaw rockpool doctor\` checks the set-up."

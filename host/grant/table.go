@@ -11,6 +11,7 @@ import (
 	"maps"
 	"slices"
 
+	"rockpool/host/grant/asset"
 	"rockpool/host/grant/files"
 	"rockpool/host/grant/http"
 	"rockpool/host/grant/image"
@@ -27,6 +28,7 @@ var Kinds = []kind.Kind{
 	{Name: files.KindCache, NewRules: files.NewRules, Functions: files.Functions},
 	{Name: files.KindTypedFolder, NewRules: files.NewRules, Functions: files.Functions},
 	{Name: "process", NewRules: process.NewRules, Functions: process.Functions},
+	{Name: asset.Kind, NewRules: asset.NewRules, Functions: files.Functions},
 	{Name: "http", NewRules: http.NewRules, Functions: http.Functions},
 }
 

@@ -39,7 +39,7 @@ func rootCommand() *cobra.Command {
 	module.AddCommand(moduleNewCommand(), moduleUpdateSDKCommand(), moduleBuildCommand(), modulePackCommand(), moduleTestCommand(), moduleNativeCommand())
 	module.AddCommand(moduleKeygenCommand(), moduleSignCommand(), modulePushCommand())
 	module.AddCommand(moduleAddCommand(), moduleRemoveCommand(), moduleListCommand(), moduleInspectCommand())
-	root.AddCommand(toolsCommand(), callCommand(), commandCommand(), serveCommand(), warmCommand())
+	root.AddCommand(toolsCommand(), callCommand(), commandCommand(), serveCommand(), warmCommand(), pullCommand())
 	root.AddCommand(module, doctorCommand(), auditCommand(), migrateCommand(), syncCommand())
 	return root
 }

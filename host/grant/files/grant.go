@@ -23,6 +23,7 @@ type Grant struct {
 	path       string
 	verbs      []Verb
 	extensions []string // nil allows any
+	only       []string // paths; nil allows any
 	// blocked and hidden are folded. Hidden lists the dot names that are in reach.
 	blocked, hidden []string
 	maxBytes        int64
@@ -48,6 +49,17 @@ func New(rules Rules, s kind.Setup, path string) *Grant {
 	if rules.Path.Setting != "" {
 		g.pathSetting = s.Key(rules.Path.Setting)
 	}
+	return g
+}
+
+// NewReader grants the reading of some files in a folder, which is the owner's or else one that the host set aside.
+func NewReader(s kind.Setup, folder string, owners bool, paths []string) *Grant {
+	bind := newPrivate
+	if owners {
+		bind = New
+	}
+	g := bind(Rules{Common: kind.Common{Kind: KindFolder}, Verbs: []Verb{VerbRead}}, s, folder)
+	g.only = paths
 	return g
 }
 

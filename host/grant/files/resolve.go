@@ -131,6 +131,9 @@ func (g *Grant) locate(path string, options resolveOptions) (root string, segmen
 	if segments, err = split(path); err != nil {
 		return "", nil, err
 	}
+	if g.only != nil && !slices.Contains(g.only, strings.Join(segments, "/")) {
+		return "", nil, wit.Denied.Errorf("%q is not one of the granted files", path)
+	}
 	if why := g.barredPath(nil, segments); why != "" {
 		return "", nil, outOfReach(path, why)
 	}

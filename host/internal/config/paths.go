@@ -54,6 +54,9 @@ func (c *Config) Expand(path string) string {
 // AuditLog is the current audit file.
 func (c *Config) AuditLog() string { return filepath.Join(c.StateDir, "audit.jsonl") }
 
+// AssetDir holds the data files that `rockpool pull` has downloaded.
+func (c *Config) AssetDir() string { return filepath.Join(c.StateDir, "assets") }
+
 // CompiledDir holds a module's native code. Whoever can write there is past the sandbox.
 func (c *Config) CompiledDir(module string) string {
 	return filepath.Join(c.StateDir, "compiled", module)

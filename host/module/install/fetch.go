@@ -11,7 +11,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
+	"rockpool/host/internal/download"
 	"rockpool/host/module/wasmfile"
 )
 
@@ -148,4 +150,11 @@ func withoutURL(err error) error {
 		return wrapper.Err
 	}
 	return err
+}
+
+// stallTimeout is a variable so that a test can shorten it.
+var stallTimeout = download.StallTimeout
+
+func newClient(local bool) *http.Client {
+	return download.NewClient(local, stallTimeout, 10*time.Minute)
 }

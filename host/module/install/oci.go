@@ -20,6 +20,7 @@ import (
 	"oras.land/oras-go/v2/registry/remote/credentials"
 	"oras.land/oras-go/v2/registry/remote/errcode"
 
+	"rockpool/host/internal/download"
 	"rockpool/host/module/wasmfile"
 )
 
@@ -42,7 +43,7 @@ func repository(reference string) (*remote.Repository, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the logins that Docker stores cannot be read: %w", err)
 	}
-	repo.PlainHTTP = isLoopback((&url.URL{Host: repo.Reference.Registry}).Hostname())
+	repo.PlainHTTP = download.IsLoopback((&url.URL{Host: repo.Reference.Registry}).Hostname())
 	repo.Client = &auth.Client{Client: newClient(repo.PlainHTTP), Cache: auth.NewCache(), Credential: credentials.Credential(logins)}
 	return repo, nil
 }

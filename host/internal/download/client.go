@@ -1,4 +1,5 @@
-package install
+// Package download is the HTTP client with which the command line fetches modules and data files.
+package download
 
 import (
 	"context"
@@ -10,13 +11,11 @@ import (
 	"time"
 )
 
-const transferTimeout = 10 * time.Minute
+// StallTimeout is the usual time after which a connection on which nothing moves is ended.
+const StallTimeout = 30 * time.Second
 
-// stallTimeout ends a connection on which nothing moves. A test shortens it.
-var stallTimeout = 30 * time.Second
-
-// newClient speaks only HTTPS, also after a redirect. With local, it speaks plain HTTP to this machine too.
-func newClient(local bool) *http.Client {
+// NewClient speaks only HTTPS, also after a redirect. With local, it speaks plain HTTP to this machine too.
+func NewClient(local bool, stallTimeout, transferTimeout time.Duration) *http.Client {
 	transport := &http.Transport{
 		Proxy: http.ProxyFromEnvironment,
 		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
@@ -36,7 +35,7 @@ type secureTransport struct {
 }
 
 func (t secureTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.URL.Scheme == "https" || t.local && isLoopback(request.URL.Hostname()) {
+	if request.URL.Scheme == "https" || t.local && IsLoopback(request.URL.Hostname()) {
 		return t.next.RoundTrip(request)
 	}
 	if request.Body != nil {
@@ -45,7 +44,8 @@ func (t secureTransport) RoundTrip(request *http.Request) (*http.Response, error
 	return nil, errors.New("the server sent us on to plain http://, which is not accepted")
 }
 
-func isLoopback(host string) bool {
+// IsLoopback reports whether a URL's host is this machine.
+func IsLoopback(host string) bool {
 	address, err := netip.ParseAddr(host)
 	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
