@@ -68,8 +68,8 @@ func TestVersionsFollowAMovedFolder(t *testing.T) {
 	h.Call("research_restore_file", args{"path": "new/sub/a.md", "version": versions(h, "new/sub/a.md")[0].ID}).OK()
 	assert.Equal(t, "one", h.Read("n/new/sub/a.md"))
 
-	h.Write("n/new/run.sh", "")
-	h.Call("research_move", args{"from": "new", "to": "other"}).Fails("another extension")
+	h.Link("n/new/link.md", "sub/a.md")
+	h.Call("research_move", args{"from": "new", "to": "other"}).Fails("is a link")
 }
 
 func TestAnySequenceCanBeUndone(t *testing.T) {

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,6 +56,18 @@ func (r Rules) Right(s kind.Setup) kind.Right {
 		right.Details = append(right.Details, "also hidden files and folders named "+terminal.Words(hidden, ", ")+s.Origin(r.Hidden.Setting))
 	} else if r.Hidden.Setting != "" {
 		right.SmallPrint = append(right.SmallPrint, "also the hidden files and folders that you list"+s.Origin(r.Hidden.Setting))
+	}
+	for _, pattern := range r.Exclude.Get(s.Manifest.Defaults()) {
+		right.Guards = append(right.Guards, "exclude "+pattern)
+	}
+	if r.Exclude.Setting != "" {
+		right.Guards = append(right.Guards, "exclude by "+r.Exclude.Setting)
+	}
+	if excluded := r.Exclude.Get(s.Settings); isSet(r.Exclude) {
+		right.Details = append(right.Details, "never these paths: "+cmp.Or(terminal.Words(excluded, ", "), "none yet")+s.Origin(r.Exclude.Setting))
+	}
+	if r.Attachments {
+		right.Powers, right.Details = append(right.Powers, "attachments"), append(right.Details, "files of other kinds can be moved too")
 	}
 	if mib != defaultMaxMiB {
 		right.Details = append(right.Details, fmt.Sprintf("up to %d MiB a file; the usual limit is %d MiB", mib, defaultMaxMiB))

@@ -26,6 +26,8 @@ type Grant struct {
 	only       []string // paths; nil allows any
 	// blocked and hidden are folded. Hidden lists the dot names that are in reach.
 	blocked, hidden []string
+	exclude         []string
+	attachments     bool
 	maxBytes        int64
 	access          Access
 	history         int
@@ -68,7 +70,7 @@ func newPrivate(rules Rules, s kind.Setup, path string) *Grant {
 	g := &Grant{
 		kind: rules.Kind, path: path, verbs: rules.Verbs, access: rules.Access, history: rules.History,
 		maxBytes: rules.maxMiB() << 20, historyBytes: rules.historyMiB(s.Settings) << 20, historySetting: "the module's historyMiB",
-		blocked: []string{trashName, draftName},
+		blocked: []string{trashName, draftName}, exclude: rules.Exclude.Get(s.Settings), attachments: rules.Attachments,
 	}
 	if rules.HistoryMiB.Setting != "" {
 		g.historySetting = "the setting " + s.Key(rules.HistoryMiB.Setting)

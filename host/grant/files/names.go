@@ -103,13 +103,15 @@ func hasPrefix(path, prefix []string) bool {
 }
 
 // barredName says why the grant's rules keep it from the last name of a folded path, or returns "".
-func (g *Grant) barredName(_ *rootInfo, folded []string) string {
+func (g *Grant) barredName(root *rootInfo, folded []string) string {
 	name := folded[len(folded)-1]
 	switch {
 	case g.kind == KindFile: // the owner named it
 		return ""
 	case slices.ContainsFunc(g.blocked, func(blocked string) bool { return name == blocked || isShortFor(name, blocked) }):
 		return "the blocked name " + name
+	case root.excludes(folded):
+		return "a path that the owner has excluded"
 	case strings.HasPrefix(name, ".") && g.hasPeoplesNames() && !slices.ContainsFunc(g.hidden, func(pattern string) bool { return matches(pattern, name) }):
 		return "a name that starts with a dot" + g.hiddenAdvice
 	}

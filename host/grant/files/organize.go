@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -82,9 +83,9 @@ func (c *Session) Move(ctx context.Context, g *Grant, request wit.MoveRequest) (
 		return wit.Entry{}, err
 	}
 	defer from.close()
-	options := resolveOptions{file: !from.isFolder()}
+	options := resolveOptions{file: !from.isFolder(), anyExtension: g.attachments && !g.allowsExtension(from.name)}
 	if err = checkMovable(from, path); err == nil && options.file {
-		err = g.checkExtension(from.path())
+		err = g.checkMovedExtension(from.path(), request.To)
 	}
 	if err != nil {
 		return wit.Entry{}, err
@@ -93,7 +94,7 @@ func (c *Session) Move(ctx context.Context, g *Grant, request wit.MoveRequest) (
 	if hasPrefix(foldPath(target), foldPath(from.segments)) && len(target) > len(from.segments) {
 		return wit.Entry{}, wit.Invalid.Errorf("%q cannot be moved into itself", path)
 	}
-	to, err := g.resolve(request.To, resolveOptions{file: options.file, parents: request.Place.Parents})
+	to, err := g.resolve(request.To, resolveOptions{file: options.file, anyExtension: options.anyExtension, parents: request.Place.Parents})
 	if err != nil {
 		return wit.Entry{}, err
 	}
@@ -164,7 +165,7 @@ func (g *Grant) contents(ctx context.Context, from, to *resolvedPath) ([][]strin
 			case f.barred || g.barredPath(to.root, slices.Concat(to.segments, inner)) != "":
 				return refuse("something in it is hidden or blocked")
 			case is(f.stat, unix.S_IFDIR):
-			case is(f.stat, unix.S_IFREG) && g.allowsExtension(f.name):
+			case is(f.stat, unix.S_IFREG) && (g.attachments || g.allowsExtension(f.name)):
 				inside = append(inside, inner)
 			default:
 				return refuse(fmt.Sprintf("%q is a link or has another extension", f.path))
@@ -173,6 +174,17 @@ func (g *Grant) contents(ctx context.Context, from, to *resolvedPath) ([][]strin
 		},
 	})
 	return inside, err
+}
+
+// checkMovedExtension lets an attachment move only as the kind of file that it is, so that it cannot be made readable.
+func (g *Grant) checkMovedExtension(from, to string) error {
+	switch {
+	case !g.attachments || g.allowsExtension(from):
+		return g.checkExtension(from)
+	case !strings.EqualFold(filepath.Ext(from), filepath.Ext(filepath.Clean(to))) || g.allowsExtension(fold(filepath.Base(to))):
+		return wit.Denied.Errorf("%q can be moved, but its extension cannot be changed", from)
+	}
+	return nil
 }
 
 // isClutter knows the files that systems and tools leave in any folder, which go where it goes.

@@ -61,6 +61,8 @@ func (p *resolvedPath) readAll() ([]byte, error) {
 type resolveOptions struct {
 	// file requires an allowed extension, and refuses a folder.
 	file bool
+	// anyExtension lifts the first of those.
+	anyExtension bool
 	// create makes a missing root, and parents the folders under it.
 	create, parents bool
 }
@@ -140,7 +142,7 @@ func (g *Grant) locate(path string, options resolveOptions) (root string, segmen
 	if options.file && len(segments) == 0 {
 		return "", nil, wit.Invalid.Errorf("the path names the root folder, not a file")
 	}
-	if options.file {
+	if options.file && !options.anyExtension {
 		err = g.checkExtension(strings.Join(segments, "/"))
 	}
 	if err == nil && options.parents && len(segments) > 1 {
@@ -232,7 +234,7 @@ func (g *Grant) checkKind(p *resolvedPath, path string, options resolveOptions) 
 		return notRegular(path)
 	case options.file && p.isFolder():
 		return wit.Invalid.Errorf("%q is a folder, not a file", path)
-	case options.file && !g.allowsExtension(p.name):
+	case options.file && !options.anyExtension && !g.allowsExtension(p.name):
 		return wit.Denied.Errorf("%q leads to a file whose extension is not allowed", path)
 	}
 	return nil

@@ -26,6 +26,9 @@ type rootInfo struct {
 	real      string
 	location  location
 	protected *protected
+	// foldedPrefix is real, folded, as exclusions see it: with a slash at its end and none at its start.
+	foldedPrefix string
+	exclusions   exclusions
 }
 
 // openRoot opens the granted folder, which the owner may have made a link.
@@ -139,6 +142,8 @@ func (g *Grant) makeFolder(parent int, name string) (int, error) {
 // inspect refuses a root that lies in a protected place.
 func (g *Grant) inspect(path string) (*rootInfo, error) {
 	info := &rootInfo{real: paths.Real(path), seen: time.Now(), protected: findProtected(g.config, g.ownFiles)}
+	info.foldedPrefix = strings.Join(append(foldPath(segmentsOf(info.real)), ""), "/")
+	info.exclusions = g.exclusionsIn(info.foldedPrefix)
 	info.location = info.protected.learn(info.real)
 	if place := info.protected.covers(info.location); place != "" {
 		return info, wit.Denied.Errorf("the granted folder is among %s, which no module may reach; %s", place, g.howToChange())

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 
 	"rockpool/host/dispatch/slash"
@@ -68,8 +67,12 @@ type Rules struct {
 	Blocked []string `json:"blocked,omitempty"`
 	// Hidden lists the names with a leading dot that are in reach.
 	Hidden manifest.Value[[]string] `json:"hidden,omitzero"`
-	MaxMiB int64                    `json:"maxMiB,omitempty"`
-	Access Access                   `json:"access,omitempty"`
+	// Exclude has globs of the paths that are out of reach.
+	Exclude manifest.Value[[]string] `json:"exclude,omitzero"`
+	// Attachments lets files with other extensions be moved.
+	Attachments bool   `json:"attachments,omitempty"`
+	MaxMiB      int64  `json:"maxMiB,omitempty"`
+	Access      Access `json:"access,omitempty"`
 	// History, unless zero, has the host save versions, and keep at least this many of each file past the retention.
 	History    int                   `json:"history,omitempty"`
 	HistoryMiB manifest.Value[int64] `json:"historyMiB,omitzero"`
@@ -87,9 +90,12 @@ func (r Rules) historyMiB(settings manifest.Settings) int64 {
 	return min(max(cmp.Or(r.HistoryMiB.Get(settings), defaultHistoryMiB), 1), 1<<30)
 }
 
+func isSet(list manifest.Value[[]string]) bool { return list.Setting != "" || list.Literal != nil }
+
 // Check implements kind.Rules.
 func (r Rules) Check(m *manifest.Manifest) error {
-	if err := errors.Join(r.Path.Check(m, "string"), r.Extensions.Check(m, "array"), r.Hidden.Check(m, "array"), r.HistoryMiB.Check(m, "integer")); err != nil {
+	if err := errors.Join(r.Path.Check(m, "string"), r.Extensions.Check(m, "array"), r.Hidden.Check(m, "array"), r.Exclude.Check(m, "array"),
+		r.HistoryMiB.Check(m, "integer")); err != nil {
 		return err
 	}
 	verbs := []Verb{VerbRead, VerbList, VerbCreate, VerbReplace, VerbAppend, VerbMkdir, VerbMove, VerbTrash, VerbRemove}
@@ -117,8 +123,8 @@ func (r Rules) Check(m *manifest.Manifest) error {
 		return errors.New("a typed folder needs commands, and no other grant takes them")
 	case r.Kind == KindFile && r.Extensions != nil: // the owner would be shown a limit that nothing enforces
 		return errors.New("a file grant takes no extensions: its path names the file")
-	case (r.Kind == KindFile || r.Kind == KindCache) && !reflect.ValueOf(r.Hidden).IsZero():
-		return fmt.Errorf("a %s grant takes no hidden", r.Kind)
+	case (r.Kind == KindFile || r.Kind == KindCache) && (isSet(r.Hidden) || isSet(r.Exclude) || r.Attachments):
+		return fmt.Errorf("a %s grant takes no hidden, exclude or attachments", r.Kind)
 	case r.HistoryMiB.Literal < 0 || r.History == 0 && r.HistoryMiB != manifest.Value[int64]{}:
 		return errors.New("historyMiB must be positive, and needs history")
 	case r.MaxMiB < 0 || r.MaxMiB > maxMaxMiB:

@@ -61,7 +61,7 @@ func (g *Grant) trash(ctx context.Context, p *resolvedPath) (name string, err er
 
 // Trashed lists the trashed files at or below a folder, newest first.
 func (*Session) Trashed(ctx context.Context, g *Grant, target wit.Target) (trashed []wit.TrashedFile, err error) {
-	err = g.readHistory(target.Path, VerbList, resolveOptions{}, func(p *resolvedPath, top *history) error {
+	err = g.readHistory(ctx, target.Path, VerbList, resolveOptions{}, func(p *resolvedPath, top *history) error {
 		return eachHistory(ctx, top.dir, p.segments, func(segments []string, h *history) error {
 			path := strings.Join(segments, "/")
 			for _, name := range h.names {
@@ -77,8 +77,8 @@ func (*Session) Trashed(ctx context.Context, g *Grant, target wit.Target) (trash
 }
 
 // Versions lists the earlier texts of a path, newest first and each once.
-func (*Session) Versions(_ context.Context, g *Grant, target wit.Target) (listed []wit.Version, err error) {
-	err = g.readHistory(target.Path, VerbList, resolveOptions{file: true}, func(p *resolvedPath, h *history) error {
+func (*Session) Versions(ctx context.Context, g *Grant, target wit.Target) (listed []wit.Version, err error) {
+	err = g.readHistory(ctx, target.Path, VerbList, resolveOptions{file: true}, func(p *resolvedPath, h *history) error {
 		versions, err := h.versions()
 		// A log ends with the text that Rockpool left, which is no earlier one if the file still has it or was trashed with it.
 		successor, seen := p, map[string]bool{}
@@ -107,8 +107,8 @@ func (p *resolvedPath) holds(v versionlog.Version) bool {
 }
 
 // ReadVersion returns the text of a version.
-func (*Session) ReadVersion(_ context.Context, g *Grant, request wit.RestoreRequest) (text []byte, err error) {
-	err = g.withVersion(request, VerbRead, func(h *history, v version) (err error) {
+func (*Session) ReadVersion(ctx context.Context, g *Grant, request wit.RestoreRequest) (text []byte, err error) {
+	err = g.withVersion(ctx, request, VerbRead, func(h *history, v version) (err error) {
 		if v.Size > wit.MaxRead {
 			return wit.TooLarge.Errorf("one read is limited to %d MiB", wit.MaxRead>>20)
 		}
@@ -120,7 +120,7 @@ func (*Session) ReadVersion(_ context.Context, g *Grant, request wit.RestoreRequ
 
 // Restore puts a version back, and saves what it replaces.
 func (c *Session) Restore(ctx context.Context, g *Grant, request wit.RestoreRequest) (entry wit.Entry, err error) {
-	err = g.withVersion(request, VerbReplace, func(h *history, v version) error {
+	err = g.withVersion(ctx, request, VerbReplace, func(h *history, v version) error {
 		// The version is taken in hand first, since saving another may evict it.
 		var text []byte
 		var plain *os.File
@@ -158,9 +158,9 @@ func (c *Session) Restore(ctx context.Context, g *Grant, request wit.RestoreRequ
 	return entry, err
 }
 
-func (g *Grant) withVersion(request wit.RestoreRequest, verb Verb, use func(*history, version) error) error {
+func (g *Grant) withVersion(ctx context.Context, request wit.RestoreRequest, verb Verb, use func(*history, version) error) error {
 	found := false
-	err := g.readHistory(request.Target.Path, verb, resolveOptions{file: true}, func(_ *resolvedPath, h *history) error {
+	err := g.readHistory(ctx, request.Target.Path, verb, resolveOptions{file: true}, func(_ *resolvedPath, h *history) error {
 		versions, err := h.versions()
 		at := slices.IndexFunc(versions, func(v version) bool { return v.describe().ID == request.ID })
 		if found = at >= 0; found {
@@ -175,7 +175,7 @@ func (g *Grant) withVersion(request wit.RestoreRequest, verb Verb, use func(*his
 }
 
 // readHistory calls use with a path's history, if it has one. That outlives the file and its folder.
-func (g *Grant) readHistory(path string, verb Verb, options resolveOptions, use func(*resolvedPath, *history) error) error {
+func (g *Grant) readHistory(ctx context.Context, path string, verb Verb, options resolveOptions, use func(*resolvedPath, *history) error) error {
 	if err := g.allow(verb); err != nil {
 		return err
 	}
@@ -206,7 +206,9 @@ func (g *Grant) readHistory(path string, verb Verb, options resolveOptions, use 
 		return nil
 	} else if err == nil {
 		defer h.close()
-		err = use(p, h)
+		if err = g.hideExcluded(ctx, p.root, h); err == nil {
+			err = use(p, h)
+		}
 	}
 	return explain(path, err)
 }
