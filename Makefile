@@ -10,6 +10,8 @@ sources   = $(shell find $(1) -type f ! -name '*_test.go' ! -path '*/testdata/*'
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI   := build/.tools/bin/golangci-lint
 NODE_TOOLS := node-tools
+# Apple's make 3.81 ignores the PATH above when it looks for a command, so recipes give whole paths.
+NODE_BIN   := build/node/node_modules/.bin
 FOR_WASM   := GOOS=wasip1 GOARCH=wasm
 
 .PHONY: build demo test test-quick lint lint-rust bench soak clean node-tools test-assets
@@ -38,7 +40,7 @@ test: build
 	@$(MAKE) --silent test-assets || echo "The tests that need the model are skipped, or in CI fail." >&2
 	@sh build/node-tools.sh --optional
 	@sh build/rust-tools.sh --optional
-	@sh build/registry-tools.sh
+	@sh build/debian-tools.sh
 	go test -count=1 -p 1 -timeout 40m ./...
 
 # The data files that the standard modules declare, for tests and benchmarks. Some of those have no network.
@@ -53,10 +55,10 @@ test-quick:
 lint: $(GOLANGCI) $(NODE_TOOLS) lint-js lint-rust
 	go vet ./...
 	$(FOR_WASM) go list -f '{{range .GoFiles}} {{$$.Dir}}/{{.}}{{end}}' ./modules/... ./wit | $(FOR_WASM) xargs -L1 go vet
-	GOOS=darwin GOARCH=arm64 go vet ./host/cmd/...
+	GOOS=darwin GOARCH=arm64 go vet ./host/cmd/... ./host/sandbox/lockdown
 	$(GOLANGCI) run ./...
 	$(FOR_WASM) $(GOLANGCI) run --tests=false ./modules/... ./wit
-	jco types wit --quiet --out-dir dist/wit
+	$(NODE_BIN)/jco types wit --quiet --out-dir dist/wit
 
 # The only Rust is the template, so a module is made of it.
 lint-rust: dist/rockpool

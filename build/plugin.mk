@@ -21,5 +21,5 @@ install: package
 	@PATH='$(OWN_PATH)' OPENCLAW='$(OPENCLAW)' sh build/install.sh
 
 lint-js: $(NODE_TOOLS)
-	tsc -p host/openclaw/shim
-	oxlint -c host/openclaw/shim/.oxlintrc.json host/openclaw/shim build/test/kit/gateway build/bench
+	$(NODE_BIN)/tsc -p host/openclaw/shim
+	$(NODE_BIN)/oxlint -c host/openclaw/shim/.oxlintrc.json host/openclaw/shim build/test/kit/gateway build/bench

@@ -13,7 +13,7 @@ import (
 	"rockpool/host/internal/config"
 	"rockpool/host/module/catalog"
 	"rockpool/host/openclaw"
-	"rockpool/host/sandbox/lockdown"
+	"rockpool/host/sandbox/supervisor"
 )
 
 type doctor struct{ report func(kind.Finding) }
@@ -65,7 +65,9 @@ func Run(ctx context.Context, configFile, executable string, report func(kind.Fi
 		d.ok("config", source)
 	}
 	stateWorks := d.checkState(cfg)
-	d.checkLockdown(lockdown.Available())
+	if stateWorks {
+		d.checkLockdown(supervisor.ProbeWalls(executable, cfg.CompiledDir("")))
+	}
 	d.checkModules(ctx, c, err, stateWorks)
 	d.checkAgents(ctx, c, gateway)
 	d.checkOpenClaw(ctx, c, gateway, configErr == nil && err == nil)
@@ -92,18 +94,27 @@ func (d doctor) checkState(cfg *config.Config) bool {
 	return true
 }
 
-func (d doctor) checkLockdown(has lockdown.Support) {
-	const remains = "; modules still run in Wasm, each in a process of its own"
-	switch {
+func (d doctor) checkLockdown(verdict supervisor.Verdict) {
+	remains := "; modules still run in Wasm, each in a process of its own"
+	if verdict.Problem != nil {
+		remains += ". Behind the whole wall a probe failed: " + verdict.Problem.Error()
+	}
+	switch has := verdict.Walls; {
 	case has.Landlock && has.Seccomp:
 		d.ok("lockdown", "Landlock and seccomp")
+	case has.Seatbelt:
+		d.ok("lockdown", "macOS's sandbox")
+	case has.Seccomp && verdict.Problem != nil:
+		d.advise("lockdown", "seccomp but no Landlock, so the compiler and loader can open your files"+remains,
+			"set stateDir to a folder on a Linux file system: Landlock does not work on Docker Desktop's bind mounts or on Windows drives")
 	case has.Seccomp:
 		d.advise("lockdown", "seccomp but no Landlock, so the compiler and loader can open your files"+remains,
 			"use Linux 5.13 or later with Landlock enabled; in a container, allow its system calls")
 	case has.Landlock:
-		d.advise("lockdown", "Landlock but no seccomp, so workers can make any system call"+remains, "use a kernel with seccomp filters")
+		d.advise("lockdown", "Landlock but no seccomp, so workers can make any system call"+remains,
+			"use a kernel with seccomp filters, and the package for this processor rather than an emulator")
 	default:
-		d.advise("lockdown", "this system has neither Landlock nor seccomp"+remains, "for that second wall, use Linux 5.13 or later")
+		d.advise("lockdown", "there is no second wall"+remains, "for that wall, use Linux 5.13 or later; on a Mac, do not run Rockpool inside another sandbox")
 	}
 }
 

@@ -12,14 +12,14 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Program is the path of docker-registry or minisign. Without it the test is skipped, or in CI fails.
+// Program is the path of one that build/debian-tools.sh provides. Without it the test is skipped, or in CI fails.
 func Program(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(filepath.Join(Root(), "dist", "tools", "usr", "bin", name))
 	if err != nil {
 		path, err = exec.LookPath(name)
 	}
-	Need(t, err == nil, name+" is not installed; run `sh build/registry-tools.sh`, or put it on PATH")
+	Need(t, err == nil, name+" is not installed; run `sh build/debian-tools.sh`, or put it on PATH")
 	return path
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,7 +17,7 @@ import (
 )
 
 func needSecondWall(t *testing.T) {
-	kit.Need(t, lockdown.Available().Seccomp, "this kernel has no seccomp")
+	kit.Need(t, slices.Contains(lockdown.Candidates(), lockdown.Walls{Seccomp: true}), "this kernel has no seccomp")
 }
 
 func TestNativeCodeInAWorker(t *testing.T) {
@@ -47,7 +48,7 @@ func TestNativeCodeInAWorker(t *testing.T) {
 	require.GreaterOrEqual(t, len(rightsWhen("free")), 22)
 	require.Empty(t, rightsWhen("running"))
 
-	if !lockdown.Available().Landlock {
+	if !lockdown.Candidates()[0].Landlock {
 		t.Log("without Landlock, the compiler and loader can open the user's files")
 		return
 	}

@@ -88,7 +88,7 @@ func Load(file string) (*Config, error) {
 		return nil, err
 	}
 	c := &Config{File: file, Home: home}
-	c.OpenClawDir = c.Expand(cmp.Or(os.Getenv("OPENCLAW_STATE_DIR"), "~/.openclaw"))
+	c.OpenClawDir = findOpenClawDir(home)
 	if err := c.Parse(data); err != nil {
 		return nil, fmt.Errorf("config: %w", err)
 	}

@@ -67,3 +67,22 @@ func TestHomeAsPeopleSpellIt(t *testing.T) {
 		assert.NoError(t, CheckPath(path))
 	}
 }
+
+func TestOpenClawsVariablesPlaceItsState(t *testing.T) {
+	t.Setenv("HOME", "/home/a")
+	t.Setenv("OPENCLAW_PROFILE", "work")
+	for _, c := range []struct{ home, state, want string }{
+		{"", "", "/home/a/.openclaw"},
+		{"undefined", " ", "/home/a/.openclaw"},
+		{"/srv/claw", "", "/srv/claw/.openclaw"},
+		{"~/svc", "~/state", "/home/a/svc/state"},
+		{"/srv/claw", "/var/state", "/var/state"},
+	} {
+		t.Setenv("OPENCLAW_HOME", c.home)
+		t.Setenv("OPENCLAW_STATE_DIR", c.state)
+		cfg, err := Load("")
+		require.NoError(t, err)
+		assert.Equal(t, c.want, cfg.OpenClawDir)
+		assert.Equal(t, "/home/a", cfg.Home)
+	}
+}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -84,4 +85,14 @@ func (c *Config) OwnFiles() []string {
 		paths = append(paths, c.Expand(provider.Path))
 	}
 	return paths
+}
+
+// findOpenClawDir is OpenClaw's state directory, by OpenClaw's rules. OPENCLAW_PROFILE has no say
+// in it: `openclaw --profile` sets OPENCLAW_STATE_DIR too.
+func findOpenClawDir(home string) string {
+	variable := func(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+	if own := variable("OPENCLAW_HOME"); own != "" && own != "undefined" && own != "null" {
+		home = (&Config{Home: home}).Expand(own)
+	}
+	return (&Config{Home: home}).Expand(cmp.Or(variable("OPENCLAW_STATE_DIR"), "~/.openclaw"))
 }

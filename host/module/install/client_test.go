@@ -32,3 +32,23 @@ func TestASilentServerIsGivenUpOn(t *testing.T) {
 	_, err := Fetch(t.Context(), "oci://"+server.Listener.Addr().String()+"/name", func(int64, int64) {})
 	assert.ErrorIs(t, err, os.ErrDeadlineExceeded)
 }
+
+func TestALeftoverCredentialHelperDoesNotStopAPublicPull(t *testing.T) {
+	t.Setenv("DOCKER_CONFIG", t.TempDir())
+	require.NoError(t, os.WriteFile(os.Getenv("DOCKER_CONFIG")+"/config.json", []byte(`{"credsStore": "uninstalled"}`), 0o600))
+	// Public registries want a token, and give one to anybody.
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/token":
+			_, _ = w.Write([]byte(`{"token": "anonymous"}`))
+		case r.Header.Get("Authorization") == "Bearer anonymous":
+			http.NotFound(w, r)
+		default:
+			w.Header().Set("WWW-Authenticate", `Bearer realm="http://`+r.Host+`/token"`)
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+	}))
+	defer server.Close()
+	_, err := Fetch(t.Context(), "oci://"+server.Listener.Addr().String()+"/name", func(int64, int64) {})
+	assert.ErrorContains(t, err, "the registry has no")
+}

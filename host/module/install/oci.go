@@ -39,13 +39,20 @@ func repository(reference string) (*remote.Repository, error) {
 	if err != nil {
 		return nil, errors.New("the reference must be oci://REGISTRY/NAME in lower case, then :TAG or @DIGEST if any")
 	}
-	logins, err := credentials.NewStoreFromDocker(credentials.StoreOptions{})
-	if err != nil {
-		return nil, fmt.Errorf("the logins that Docker stores cannot be read: %w", err)
-	}
 	repo.PlainHTTP = download.IsLoopback((&url.URL{Host: repo.Reference.Registry}).Hostname())
-	repo.Client = &auth.Client{Client: newClient(repo.PlainHTTP), Cache: auth.NewCache(), Credential: credentials.Credential(logins)}
+	repo.Client = &auth.Client{Client: newClient(repo.PlainHTTP), Cache: auth.NewCache(), Credential: dockerLogin}
 	return repo, nil
+}
+
+// dockerLogin is no login where Docker's cannot be read, as when a helper that its config names has
+// been uninstalled. A public module needs none, and the registry refuses any other.
+func dockerLogin(ctx context.Context, registry string) (auth.Credential, error) {
+	if logins, err := credentials.NewStoreFromDocker(credentials.StoreOptions{}); err == nil {
+		if login, err := credentials.Credential(logins)(ctx, registry); err == nil {
+			return login, nil
+		}
+	}
+	return auth.EmptyCredential, nil
 }
 
 func registryError(repo *remote.Repository, err error) error {

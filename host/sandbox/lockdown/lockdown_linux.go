@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"runtime"
-	"strconv"
 
 	seccomp "github.com/elastic/go-seccomp-bpf"
 	"github.com/landlock-lsm/go-landlock/landlock"
@@ -12,42 +11,38 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Available asks the kernel what it offers.
-func Available() Support {
+const descriptorFolder = "/proc/self/fd"
+
+// Candidates are the walls that the kernel says it has, the strongest first.
+func Candidates() (candidates []Walls) {
 	abi, err := ll.LandlockGetABIVersion()
-	return Support{Landlock: err == nil && abi > 0, Seccomp: seccomp.Supported()}
+	for _, walls := range []Walls{{Landlock: true, Seccomp: true}, {Seccomp: true}, {Landlock: true}} {
+		if (!walls.Landlock || err == nil && abi > 0) && (!walls.Seccomp || seccomp.Supported()) {
+			candidates = append(candidates, walls)
+		}
+	}
+	return candidates
 }
 
 // Confine leaves the process one folder, and the system calls that loading a
 // module needs. It comes before the module's bytes are parsed.
-func Confine(dir string, writable bool) error {
+func (w Walls) Confine(dir string, writable bool) error {
 	closeInherited()
 	rule := landlock.RODirs(dir)
 	if writable {
 		rule = landlock.RWDirs(dir)
 	}
-	if err := landlock.V6.BestEffort().Restrict(rule); err != nil {
-		return err
+	if w.Landlock {
+		if err := landlock.V6.BestEffort().Restrict(rule); err != nil {
+			return err
+		}
 	}
-	return allowOnly(
+	return w.allowOnly(
 		[]string{"openat", "fstat", "lseek", "fsync", "mkdirat", "renameat", "unlinkat", statAt(), "seccomp"},
 		// With other arguments these reach other processes, or undo the ending with the host.
 		only("fcntl", 1, seccomp.LessOrEqual, unix.F_SETFL),
 		only("prctl", 0, seccomp.Equal, unix.PR_SET_NO_NEW_PRIVS),
 		only("prlimit64", 0, seccomp.Equal, 0))
-}
-
-// closeInherited closes what the host's own parent left open, which a wall
-// against opening files would not stop. A worker's pipes are 0 to 2, and all
-// that Go opens is marked close-on-exec.
-func closeInherited() {
-	entries, _ := os.ReadDir("/proc/self/fd")
-	for _, entry := range entries {
-		fd, _ := strconv.Atoi(entry.Name())
-		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); fd > 2 && err == nil && flags&unix.FD_CLOEXEC == 0 {
-			_ = unix.Close(fd)
-		}
-	}
 }
 
 func statAt() string {
@@ -70,14 +65,14 @@ func LimitMemory(bytes uint64) error {
 }
 
 // Seal leaves the process its open pipes, its memory and its own threads.
-func Seal(memoryBytes uint64) error {
+func (w Walls) Seal(memoryBytes uint64) error {
 	if err := LimitMemory(memoryBytes); err != nil {
 		return err
 	}
-	if !seccomp.Supported() { // with it, nothing can be opened anyway
+	if w.Landlock && !w.Seccomp { // with seccomp, nothing can be opened anyway
 		return landlock.V6.BestEffort().Restrict()
 	}
-	return allowOnly(nil)
+	return w.allowOnly(nil)
 }
 
 // only allows a system call when one of its arguments passes a test.
@@ -86,8 +81,8 @@ func only(name string, argument uint32, operation seccomp.Operation, value uint6
 }
 
 // allowOnly fails every system call but these and the Go runtime's own.
-func allowOnly(calls []string, limited ...seccomp.NameWithConditions) error {
-	if !seccomp.Supported() {
+func (w Walls) allowOnly(calls []string, limited ...seccomp.NameWithConditions) error {
+	if !w.Seccomp {
 		return nil
 	}
 	runtime.LockOSThread() // no_new_privs is set for one thread, which must then load the filter

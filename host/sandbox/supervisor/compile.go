@@ -31,6 +31,7 @@ func (s *Supervisor) Warm(ctx context.Context) error {
 // compiled returns the module and the folder of its native code, which it has compiled if need be.
 // A compilation outlives the call that began it. Otherwise an impatient caller would kill every attempt.
 func (s *Supervisor) compiled(ctx context.Context) (wasm []byte, dir string, err error) {
+	go ProbeWalls(s.spec.Executable, filepath.Dir(s.spec.CompiledDir)) // while the module is read and hashed
 	wasm, digest, err := s.spec.Code()
 	if err != nil {
 		return nil, "", err

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -86,8 +87,12 @@ func (p *process) killWhenDone(ctx context.Context) func() {
 	}
 }
 
+// load has the worker raise its walls and load a module.
 func (p *process) load(ctx context.Context, options worker.Options, wasm []byte) error {
 	defer p.killWhenDone(ctx)()
+	if !options.Probe {
+		options.Walls = ProbeWalls(p.cmd.Path, filepath.Dir(filepath.Dir(options.CompiledDir))).Walls
+	}
 	// If the worker has stopped reading, what it said last is the better error.
 	_ = errors.Join(p.pipe.Send(worker.Setup, wit.Encode(nil, &options)), p.pipe.Send(worker.Wasm, wasm))
 	kind, _, err := p.receive(ctx)

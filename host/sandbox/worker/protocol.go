@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"rockpool/host/module/manifest"
+	"rockpool/host/sandbox/lockdown"
 	"rockpool/wit"
 )
 
@@ -34,6 +35,9 @@ type Options struct {
 	ABI manifest.ABI
 	// CompiledDir holds this module's native code and no other's.
 	CompiledDir string
+	// Walls are those to raise. With Probe, the worker only tries them, in CompiledDir, and exits.
+	Walls lockdown.Walls
+	Probe bool
 	// CompileOnly fills CompiledDir and exits. No guest code runs.
 	CompileOnly bool
 	Settings    string

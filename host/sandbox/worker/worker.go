@@ -49,6 +49,12 @@ func run(ctx context.Context, pipe *Pipe) error {
 	if err := wit.Decode(setup, &options); err != nil {
 		return err
 	}
+	if options.Probe {
+		if err := probe(ctx, options); err != nil {
+			return err
+		}
+		return pipe.Send(Loaded, nil)
+	}
 	g := newGuest(pipe, options)
 	compiled, err := load(ctx, pipe, g, options)
 	if err != nil {
@@ -57,7 +63,7 @@ func run(ctx context.Context, pipe *Pipe) error {
 	if options.CompileOnly {
 		return pipe.Send(Loaded, nil)
 	}
-	if err := lockdown.Seal(uint64(options.MemoryBytes) + overhead); err != nil {
+	if err := options.Walls.Seal(uint64(options.MemoryBytes) + overhead); err != nil {
 		return fmt.Errorf("could not be locked down: %w", err)
 	}
 	if err := pipe.Send(Loaded, nil); err != nil {
@@ -73,7 +79,7 @@ func load(ctx context.Context, pipe *Pipe, g abi, options Options) (*extism.Comp
 			return nil, err
 		}
 	}
-	if err := lockdown.Confine(options.CompiledDir, options.CompileOnly); err != nil {
+	if err := options.Walls.Confine(options.CompiledDir, options.CompileOnly); err != nil {
 		return nil, fmt.Errorf("could not be locked down: %w", err)
 	}
 	_, wasm, err := pipe.Receive(wasmfile.MaxSize)

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"rockpool/build/test/kit/assemble"
+	"rockpool/host/sandbox/lockdown"
 	"rockpool/wit"
 )
 
@@ -29,7 +30,7 @@ func converse(t *testing.T, wasm []byte, messages int) (kinds []Kind, last strin
 	for _, compileOnly := range []bool{true, false} {
 		var input bytes.Buffer
 		pipe := NewPipe(nil, &input)
-		options := Options{CompiledDir: dir, CompileOnly: compileOnly, MemoryBytes: 16 << 20, Functions: []string{"stat"}}
+		options := Options{CompiledDir: dir, Walls: append(lockdown.Candidates(), lockdown.Walls{})[0], CompileOnly: compileOnly, MemoryBytes: 16 << 20, Functions: []string{"stat"}}
 		require.NoError(t, pipe.Send(Setup, wit.Encode(nil, &options)))
 		require.NoError(t, pipe.Send(Wasm, wasm))
 		for range messages {

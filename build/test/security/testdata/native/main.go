@@ -30,10 +30,10 @@ func main() {
 	}()
 	<-early
 	if stage != "free" {
-		must(lockdown.Confine("compiled/mine", stage == "compiling"))
+		must(lockdown.Candidates()[0].Confine("compiled/mine", stage == "compiling"))
 	}
 	if stage == "running" {
-		must(lockdown.Seal(1 << 30))
+		must(lockdown.Candidates()[0].Seal(1 << 30))
 	}
 	early <- func() {
 		for name, try := range rights(host, port) {
