@@ -8,6 +8,8 @@ const (
 	Checksum    Func[Span, uint64]           = "checksum"
 	List        Func[ListRequest, Listing]   = "list"
 	Walk        Func[WalkRequest, Tree]      = "walk"
+	Grep        Func[GrepRequest, Matches]   = "grep"
+	GrepLines   Func[LinesRequest, []Line]   = "grep-lines"
 	Lock        Func[Place, None]            = "lock"
 	Write       Func[WriteRequest, Entry]    = "write"
 	Mkdir       Func[Place, Entry]           = "mkdir"
@@ -101,6 +103,7 @@ const (
 	BadLink      SkipReason = "bad-link"
 	LinkedFolder SkipReason = "linked-folder"
 	TooDeep      SkipReason = "too-deep"
+	NotText      SkipReason = "not-text"
 )
 
 // Skip is something that a walk did not list, or did not enter.
@@ -162,6 +165,33 @@ type Version struct {
 	Reason  Reason
 	Size    int64
 	SavedMs int64
+}
+
+// GrepRequest asks which files at or below a path have a line that matches an RE2 pattern.
+type GrepRequest struct {
+	Target  Target
+	Pattern string
+	Prune   []string
+}
+
+// Matches has the files with matching lines, and for each the number of those.
+type Matches struct {
+	Tree   Tree
+	Counts []int64
+}
+
+// LinesRequest asks for a page of one file's matching lines.
+type LinesRequest struct {
+	Target                 Target
+	Pattern                string
+	Skip, Limit, LineBytes int64
+}
+
+// Line is a matching line. MatchAt is the offset of its first match in Text.
+type Line struct {
+	Number  int64
+	Text    string
+	MatchAt int64
 }
 
 // TrashedFile is a file in the trash, by the path that it had.

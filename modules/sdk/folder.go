@@ -58,6 +58,18 @@ func (f Folder) Walk(path string, request wit.WalkRequest) (wit.Tree, error) {
 	return invoke(wit.Walk, hostWalk, request)
 }
 
+// Grep counts the lines that match a pattern in each file at or below a path, without moving their text into the module.
+func (f Folder) Grep(path string, request wit.GrepRequest) (wit.Matches, error) {
+	request.Target = f.at(path)
+	return invoke(wit.Grep, hostGrep, request)
+}
+
+// GrepLines returns a page of one file's matching lines.
+func (f Folder) GrepLines(path string, request wit.LinesRequest) ([]wit.Line, error) {
+	request.Target = f.at(path)
+	return invoke(wit.GrepLines, hostGrepLines, request)
+}
+
 // Lock keeps every other Rockpool writer away from a file, which need not
 // exist, until this call ends. With parents, it makes the folders above it.
 func (f Folder) Lock(path string, parents bool) error {

@@ -16,7 +16,7 @@ import (
 var (
 	hostStat, hostRead, hostReadRanges, hostChecksum, hostList, hostLock, hostWrite func()
 	hostMkdir, hostMove, hostTrash, hostVersions, hostRestore, hostRemove           func()
-	hostWalk, hostReadVersion, hostListTrash                                        func()
+	hostWalk, hostReadVersion, hostListTrash, hostGrep, hostGrepLines               func()
 	hostHTTPSend, hostHTTPStart, hostHTTPWait, hostHTTPReceive, hostHTTPCancel      func()
 	hostShowImage                                                                   func()
 	hostRun, hostAsk                                                                func()

@@ -44,6 +44,12 @@ func hostRemove()
 //go:wasmimport rockpool:host walk
 func hostWalk()
 
+//go:wasmimport rockpool:host grep
+func hostGrep()
+
+//go:wasmimport rockpool:host grep-lines
+func hostGrepLines()
+
 //go:wasmimport rockpool:host read-version
 func hostReadVersion()
 

@@ -14,6 +14,8 @@ var Functions = []kind.Function{
 	offer(wit.ReadRanges, kind.NoEffect, (*Session).ReadRanges, func(r wit.RangesRequest) wit.Target { return r.Target }),
 	offer(wit.Checksum, kind.NoEffect, (*Session).Checksum, ofSpan),
 	offer(wit.List, kind.NoEffect, (*Session).List, func(r wit.ListRequest) wit.Target { return r.Target }),
+	offer(wit.Grep, kind.NoEffect, (*Session).Grep, func(r wit.GrepRequest) wit.Target { return r.Target }),
+	offer(wit.GrepLines, kind.NoEffect, (*Session).GrepLines, func(r wit.LinesRequest) wit.Target { return r.Target }),
 	offer(wit.Versions, kind.NoEffect, (*Session).Versions, ofTarget),
 	offer(wit.Walk, kind.NoEffect, (*Session).Walk, func(r wit.WalkRequest) wit.Target { return r.List.Target }),
 	offer(wit.ReadVersion, kind.NoEffect, (*Session).ReadVersion, func(r wit.RestoreRequest) wit.Target { return r.Target }),

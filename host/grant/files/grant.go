@@ -42,6 +42,8 @@ type Grant struct {
 	seen  atomic.Bool
 	mu    sync.Mutex
 	known *rootInfo
+
+	filters filterCache
 }
 
 // New binds a grant to an absolute path of the owner's.

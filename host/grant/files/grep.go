@@ -1,0 +1,195 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/sys/unix"
+
+	"rockpool/host/grant/files/grep"
+	"rockpool/wit"
+)
+
+// Grep counts the matching lines of each readable file at or below a path. It is the host's
+// work because moving a whole folder's text into a module takes ten times as long as searching it.
+func (*Session) Grep(ctx context.Context, g *Grant, request wit.GrepRequest) (wit.Matches, error) {
+	pattern, p, err := g.startGrep(request.Target, request.Pattern, resolveOptions{})
+	if err != nil {
+		return wit.Matches{}, err
+	}
+	defer p.close()
+	s := search{pager: pager{grant: g, root: p.root, now: time.Now()}, pattern: pattern, opened: make(chan *searchedFile, 16)}
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), 4) {
+		workers.Go(func() { s.work(ctx) })
+	}
+	if p.stat != nil && !p.isFolder() {
+		err = s.see(found{name: p.name, path: p.path(), dir: p.dir, stat: p.stat})
+	} else {
+		err = g.visit(ctx, p, visitor{recursive: true, prune: request.Prune, see: s.see, skip: s.skip})
+	}
+	close(s.opened)
+	workers.Wait()
+	if err = errors.Join(err, ctx.Err()); err != nil && !s.Listing.More {
+		return wit.Matches{}, explain(p.path(), err)
+	}
+	var counts []int64
+	for _, file := range s.files {
+		if file.skipped != "" {
+			_ = s.skip(file.entry.Path, file.skipped)
+		} else if file.count > 0 {
+			s.Listing.Entries, counts = append(s.Listing.Entries, file.entry), append(counts, file.count)
+		}
+	}
+	return wit.Matches{Tree: s.Tree, Counts: counts}, nil
+}
+
+// GrepLines returns some of the matching lines of one file.
+func (*Session) GrepLines(ctx context.Context, g *Grant, request wit.LinesRequest) ([]wit.Line, error) {
+	pattern, p, err := g.startGrep(request.Target, request.Pattern, resolveOptions{file: true})
+	if err != nil {
+		return nil, err
+	}
+	defer p.close()
+	content, err := p.readAll()
+	if err != nil {
+		return nil, explain(p.path(), err)
+	}
+	var text grep.Text
+	if !text.Set(content) {
+		return nil, wit.Invalid.Errorf("%q is not UTF-8 text", p.path())
+	}
+	var lines []wit.Line
+	number, counted := 1, 0
+	for line := range pattern.Lines(ctx, &text) {
+		if request.Skip--; request.Skip >= 0 {
+			continue
+		} else if int64(len(lines)) >= min(request.Limit, maxGrepLines) {
+			break
+		}
+		number, counted = number+text.LinesBetween(counted, line.Start), line.Start
+		from, to := window(line, int(min(max(request.LineBytes, 0), wit.MaxRead)))
+		lines = append(lines, wit.Line{Number: int64(number), Text: string(line.Text[from:to]), MatchAt: int64(line.MatchAt - from)})
+	}
+	return lines, ctx.Err()
+}
+
+const maxGrepLines = 10_000
+
+// window picks at most size bytes of a line, in whole characters, around its match.
+func window(line grep.Line, size int) (from, to int) {
+	from = max(0, min(line.MatchAt-size/2, len(line.Text)-size))
+	to = min(from+size, len(line.Text))
+	for from < to && !utf8.RuneStart(line.Text[from]) {
+		from++
+	}
+	for from < to && to < len(line.Text) && !utf8.RuneStart(line.Text[to]) {
+		to--
+	}
+	return from, to
+}
+
+func (g *Grant) startGrep(target wit.Target, text string, options resolveOptions) (*grep.Pattern, *resolvedPath, error) {
+	if err := errors.Join(g.allow(VerbRead), g.allow(VerbList)); err != nil {
+		return nil, nil, err
+	}
+	pattern, err := grep.Compile(text)
+	if err != nil {
+		return nil, nil, wit.Invalid.Errorf("%v", err)
+	}
+	p, err := g.resolve(target.Path, options)
+	return pattern, p, err
+}
+
+// search is one Grep. The walk opens the files, and workers read them.
+type search struct {
+	pager
+	pattern *grep.Pattern
+	files   []*searchedFile
+	opened  chan *searchedFile
+}
+
+type searchedFile struct {
+	entry   wit.Entry
+	fd      int
+	count   int64
+	skipped wit.SkipReason
+}
+
+func (s *search) see(f found) error {
+	if !f.barred && is(f.stat, unix.S_IFLNK) {
+		_, err := s.followLink(f.path) // only to say that it is skipped
+		return err
+	}
+	if f.barred || !is(f.stat, unix.S_IFREG) || !s.grant.allowsExtension(f.name) {
+		return nil
+	}
+	if filter := s.grant.filters.get(f.path, changeStamp(f.stat)); filter != nil && !s.pattern.MayMatch(filter) {
+		return nil
+	}
+	if s.bytes += len(f.path) + 48; len(s.files) == wit.MaxList || s.bytes > wit.MaxRead {
+		s.Listing.More = true
+		return fs.SkipAll
+	}
+	fd, err := unix.Openat(f.dir, f.name, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
+	switch {
+	case errors.Is(err, unix.ENOENT):
+		return nil
+	case isExhausted(err):
+		return err
+	case err != nil:
+		return s.skip(f.path, wit.Unreadable)
+	}
+	file := &searchedFile{entry: wit.Entry{Path: f.path}, fd: fd}
+	s.files = append(s.files, file)
+	s.opened <- file
+	return nil
+}
+
+func (s *search) work(ctx context.Context) {
+	var content []byte
+	var text grep.Text
+	for file := range s.opened {
+		if content, file.skipped = file.read(content, s.now); file.skipped == "" && !text.Set(content) {
+			file.skipped = wit.NotText
+		}
+		if file.skipped != "" {
+			continue
+		}
+		for range s.pattern.Lines(ctx, &text) {
+			file.count++
+		}
+		if file.entry.Settled && s.grant.filters.get(file.entry.Path, file.entry.Stamp) == nil {
+			s.grant.filters.put(file.entry.Path, file.entry.Stamp, text.Filter())
+		}
+	}
+}
+
+// read fills buffer with the file, and closes it.
+func (f *searchedFile) read(buffer []byte, now time.Time) ([]byte, wit.SkipReason) {
+	defer closeFD(f.fd)
+	stat := statOf(f.fd)
+	if !is(stat, unix.S_IFREG) {
+		return buffer, wit.Unreadable
+	} else if stat.Size > wit.MaxRead {
+		return buffer, wit.NotText
+	}
+	f.entry = describe(f.entry.Path, stat, now)
+	buffer = slices.Grow(buffer[:0], int(stat.Size))
+	for len(buffer) < int(stat.Size) {
+		n, err := unix.Read(f.fd, buffer[len(buffer):stat.Size])
+		if err != nil {
+			return buffer, wit.Unreadable
+		} else if n == 0 {
+			break
+		}
+		buffer = buffer[:len(buffer)+n]
+	}
+	return buffer, ""
+}
