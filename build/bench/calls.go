@@ -94,6 +94,9 @@ func (s scale) calls(h *home, server *client) []call {
 	forgotten, imported := 0, 0
 	return []call{
 		{"research_search", func(n int) object { return object{"query": nthQuestion(n)} }},
+		{"research_find", func(n int) object { return object{"text": nthKeywords(n)} }},
+		{"research_read_many", func(n int) object { return object{"paths": []string{note(n), note(n + 1<<20)}} }},
+		{"research_set_fields", func(n int) object { return object{"path": note(n), "set": []string{"status=done"}} }},
 		{"research_list_dir", fixed(object{"recursive": true, "max_entries": 1000})},
 		{"research_stat", func(n int) object { return object{"path": note(n)} }},
 		{"research_read_file", func(n int) object { return object{"path": note(n), "max_bytes": s.noteBytes} }},

@@ -22,6 +22,8 @@ var suites = []suite{
 	{"files", compareFiles},
 	{"memory", compareMemory},
 	{"search", compareSearch},
+	{"vault", compareVaultJobs},
+	{"find", compareFind},
 	{"indexing", timeCallsDuringIndexing},
 	{"qmd", compareQmd},
 	{"gateway", compareGateway},

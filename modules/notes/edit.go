@@ -13,8 +13,11 @@ import (
 )
 
 type editArgs struct {
-	Path string
-	edit
+	Path       string
+	OldText    *string `json:"old_text"`
+	NewText    *string `json:"new_text"`
+	ReplaceAll bool    `json:"replace_all"`
+	Edits      []edit
 }
 
 type edit struct {
@@ -28,21 +31,46 @@ type edited struct {
 	Replacements int `json:"replacements"`
 }
 
-func editFile(_ *sdk.Call, args editArgs) (sdk.Result, error) {
+func editFile(call *sdk.Call, args editArgs) (sdk.Result, error) {
+	edits, err := args.all()
+	if err != nil {
+		return sdk.Result{}, err
+	}
 	old, err := lockNote(args.Path)
 	if err != nil {
 		return sdk.Result{}, err
 	}
-	text, n, err := args.applyTo(old.text)
+	text, total := old.text, 0
+	for i, e := range edits {
+		var n int
+		if text, n, err = e.applyTo(text); err != nil && len(edits) > 1 {
+			return sdk.Result{}, fmt.Errorf("nothing was changed, because of edit %d: %w", i+1, err)
+		} else if err != nil {
+			return sdk.Result{}, err
+		}
+		total += n
+	}
+	entry, err := old.replaceWith(call, text)
 	if err != nil {
 		return sdk.Result{}, err
 	}
-	// The lock keeps Rockpool's writers away, and the stamp catches any other.
-	entry, err := notes.Write(args.Path, wit.Replace, []byte(text), sdk.WriteOptions{Expect: old.Stamp})
-	if err != nil {
-		return sdk.Result{}, err
+	return sdk.Textf("Made %s in %s.%s", sdk.Plural(total, "replacement"), entry.Path, frontmatterWarning(entry.Path, old.text, text)).
+		With(edited{written{entry.Path, entry.Size}, total}), nil
+}
+
+// all lists the edits, in whichever of the two forms they came. Models fill the unused form with empty text.
+func (a editArgs) all() ([]edit, error) {
+	filled := func(text *string) bool { return text != nil && *text != "" }
+	switch {
+	case len(a.Edits) == 0 && a.OldText != nil && a.NewText != nil:
+		return []edit{{*a.OldText, *a.NewText, a.ReplaceAll}}, nil
+	case len(a.Edits) == 0 || filled(a.OldText) || filled(a.NewText):
+		return nil, errors.New("give either old_text and new_text, or edits")
 	}
-	return sdk.Textf("Made %s in %s.", sdk.Plural(n, "replacement"), entry.Path).With(edited{written{entry.Path, entry.Size}, n}), nil
+	for i := range a.Edits {
+		a.Edits[i].ReplaceAll = a.Edits[i].ReplaceAll || a.ReplaceAll
+	}
+	return a.Edits, nil
 }
 
 // applyTo returns the edited text and the number of replacements.

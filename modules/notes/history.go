@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -29,56 +30,90 @@ func adviseIfMissing(err error, path string) error {
 
 type restoreArgs struct {
 	Path, Version string
+	Preview       bool
 	Offset        int
 }
 
-func restoreFile(_ *sdk.Call, args restoreArgs) (sdk.Result, error) {
-	if args.Version == "" {
+func restoreFile(call *sdk.Call, args restoreArgs) (sdk.Result, error) {
+	switch {
+	case args.Version == "" && isRoot(args.Path):
+		return listTrash(args.Offset)
+	case args.Version == "":
 		return listVersions(args.Path, args.Offset)
+	case args.Path == "":
+		return sdk.Result{}, errors.New("a version needs the path of its note")
+	case args.Preview:
+		return previewRestore(args)
 	}
 	entry, err := notes.Restore(args.Path, args.Version)
 	if err != nil {
-		return sdk.Result{}, advise(err, wit.NotFound, "leave version out to list them")
+		return sdk.Result{}, advise(err, wit.NotFound, listThem)
 	}
+	forgetRead(call, entry.Path)
 	return sdk.Textf("Restored %s (%s) from version %s.", entry.Path, sdk.Plural(entry.Size, "byte"), args.Version).
 		With(written{entry.Path, entry.Size}), nil
 }
 
+const listThem = "leave version out to list them"
+
 type savedVersion struct {
+	Path   string     `json:"path,omitempty"`
 	ID     string     `json:"id"`
 	Reason wit.Reason `json:"reason"`
 	Size   int64      `json:"size"`
 	Saved  string     `json:"saved"`
+	// Change says what was done to this version, to make the next.
+	Change string `json:"change,omitempty"`
 }
 
 type versionsData struct {
-	Path       string         `json:"path"`
+	Path       string         `json:"path,omitempty"`
 	Versions   []savedVersion `json:"versions"`
 	NextOffset int            `json:"next_offset,omitempty"`
 }
 
 func listVersions(path string, offset int) (sdk.Result, error) {
-	const perPage = 50
 	versions, err := notes.Versions(path)
 	if err != nil {
 		return sdk.Result{}, err
 	}
-	var text strings.Builder
+	title := fmt.Sprintf("%s has %s, newest first, each with the change that followed it:", path, sdk.Plural(len(versions), "saved version"))
 	if len(versions) == 0 {
-		fmt.Fprintf(&text, "%s has no saved versions.", path)
-	} else {
-		fmt.Fprintf(&text, "%s has %s, newest first:", path, sdk.Plural(len(versions), "saved version"))
+		title = path + " has no saved versions."
 	}
+	return versionsPage(path, title, len(versions), offset, func(i int) savedVersion {
+		v := versions[i]
+		return savedVersion{"", v.ID, v.Reason, v.Size, timestamp(v.SavedMs), changeAfter(path, versions, i)}
+	}), nil
+}
+
+func listTrash(offset int) (sdk.Result, error) {
+	trashed, err := notes.Trashed("")
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	title := fmt.Sprintf("The trash has %s, newest first:", sdk.Plural(len(trashed), "file"))
+	if len(trashed) == 0 {
+		title = "The trash is empty."
+	}
+	return versionsPage("", title, len(trashed), offset, func(i int) savedVersion {
+		v := trashed[i].Version
+		return savedVersion{trashed[i].Path, v.ID, v.Reason, v.Size, timestamp(v.SavedMs), ""}
+	}), nil
+}
+
+func versionsPage(path, text string, total, offset int, nth func(int) savedVersion) sdk.Result {
+	const perPage = 50
 	data := versionsData{Path: path, Versions: []savedVersion{}}
-	for i := offset; i < len(versions); i++ {
-		if i-offset == perPage {
+	for i := offset; i < total; i++ {
+		if i-offset == perPage || len(text) > sdk.PageChars {
 			data.NextOffset = i
-			fmt.Fprintf(&text, "\n[There is more. To go on, call again with offset=%d.]", i)
+			text += fmt.Sprintf("\n[There is more. To go on, call again with offset=%d.]", i)
 			break
 		}
-		v := versions[i]
-		data.Versions = append(data.Versions, savedVersion{v.ID, v.Reason, v.Size, timestamp(v.SavedMs)})
-		fmt.Fprintf(&text, "\n%s (%d B, %s %s)", v.ID, v.Size, v.Reason, timestamp(v.SavedMs))
+		v := nth(i)
+		data.Versions = append(data.Versions, v)
+		text += "\n" + strings.TrimSpace(fmt.Sprintf("%s %s (%d B, %s %s) %s", oneLine(v.Path), v.ID, v.Size, v.Reason, v.Saved, v.Change))
 	}
-	return sdk.Result{Text: []string{text.String()}, Data: data}, nil
+	return sdk.Result{Text: []string{text}, Data: data}
 }

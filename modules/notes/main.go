@@ -9,19 +9,29 @@ import (
 	"rockpool/wit"
 )
 
-// The grants. Organize exists only when that setting is on.
+// The grants. Organize and boards exist only with the setting organize, and images with its own.
 const (
 	notes    = sdk.Folder("notes")
 	organize = sdk.Folder("organize")
+	boards   = sdk.Folder("boards")
+	images   = sdk.Folder("images")
 	cache    = sdk.Folder("index")
+	// records holds what agents have read, and the plans of unfinished moves.
+	records = sdk.Folder("records")
 )
 
+var settings struct{ Images bool }
+
 func init() {
+	sdk.Settings(&settings)
 	sdk.Tool("research_read_file", readFile)
+	sdk.Tool("research_read_many", readMany)
 	sdk.Tool("research_write_file", writeFile)
 	sdk.Tool("research_append_file", appendFile)
 	sdk.Tool("research_edit_file", editFile)
+	sdk.Tool("research_set_fields", setFields)
 	sdk.Tool("research_search", searchNotes)
+	sdk.Tool("research_find", findNotes)
 	sdk.Tool("research_list_dir", listDir)
 	sdk.Tool("research_mkdir", mkdir)
 	sdk.Tool("research_stat", stat)

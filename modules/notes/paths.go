@@ -12,7 +12,11 @@ import (
 type pathArgs struct{ Path string }
 
 func stat(_ *sdk.Call, args pathArgs) (sdk.Result, error) {
-	entry, err := notes.Stat(args.Path)
+	target, _, err := resolvePath(args.Path)
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	entry, err := notes.Stat(target)
 	if err != nil {
 		return sdk.Result{}, err
 	}
@@ -44,20 +48,4 @@ func mkdir(_ *sdk.Call, args mkdirArgs) (sdk.Result, error) {
 	}
 	name := cmp.Or(entry.Path, ".")
 	return sdk.Textf("The folder %s is ready.", name).With(map[string]any{"path": name}), nil
-}
-
-type moveArgs struct {
-	From, To      string
-	CreateParents bool `json:"create_parents"`
-}
-
-func move(_ *sdk.Call, args moveArgs) (sdk.Result, error) {
-	entry, err := organize.Move(args.From, args.To, args.CreateParents)
-	if source, _ := notes.Stat(args.From); err != nil && source != nil && !args.CreateParents {
-		err = advise(err, wit.NotFound, setCreateParents)
-	}
-	if err != nil {
-		return sdk.Result{}, advise(err, wit.Exists, "a move never overwrites, so choose another name")
-	}
-	return sdk.Textf("Moved %s to %s.", args.From, entry.Path).With(map[string]any{"from": args.From, "path": entry.Path}), nil
 }

@@ -2,10 +2,13 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"unicode/utf8"
 
+	"rockpool/modules/notes/lines"
+	"rockpool/modules/notes/markdown"
 	"rockpool/modules/sdk"
 )
 
@@ -17,6 +20,8 @@ type readArgs struct {
 	EndLine   int `json:"end_line"`
 	MaxBytes  int `json:"max_bytes"`
 	Offset    int
+	Heading   string
+	Outline   bool
 }
 
 // position is where a page starts, in the terms of readArgs.
@@ -34,21 +39,59 @@ type pageData struct {
 	Next      position `json:"next,omitzero"`
 }
 
-func readFile(_ *sdk.Call, args readArgs) (sdk.Result, error) {
+func readFile(call *sdk.Call, args readArgs) (sdk.Result, error) {
+	path, heading, err := resolvePath(args.Path)
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	args.Path, args.Heading = path, cmp.Or(args.Heading, heading)
+	switch {
+	case isImage(path):
+		return readImage(path)
+	case args.Outline:
+		return readOutline(path, args.StartLine)
+	}
+	text, data, err := readPage(call, args, sdk.PageChars)
+	return sdk.Result{Text: text, Data: data}, err
+}
+
+// narrowToHeading turns a heading into the lines of its section.
+func (args *readArgs) narrowToHeading() error {
+	n, err := readNote(args.Path)
+	if err != nil {
+		return adviseIfMissing(err, args.Path)
+	}
+	section, err := markdown.FindSection(n.text, args.Heading)
+	if err != nil {
+		return err
+	}
+	counter := lines.Counter{Text: lines.WithLF(n.text)}
+	last := counter.Line(section.End - 1)
+	args.StartLine, args.EndLine = max(args.StartLine, section.Line), min(cmp.Or(args.EndLine, last), last)
+	return nil
+}
+
+// readPage returns a page of text, which unless max_bytes is given shows as at most budget characters, and then any remark on it.
+func readPage(call *sdk.Call, args readArgs, budget int) ([]string, pageData, error) {
 	if args.Offset > 0 && args.StartLine == 0 {
-		return sdk.Result{}, errors.New("offset counts bytes within start_line, so it needs one; to begin at a line, give start_line alone")
+		return nil, pageData{}, errors.New("offset counts bytes within start_line, so it needs one; to begin at a line, give start_line alone")
+	}
+	if args.Heading != "" {
+		if err := args.narrowToHeading(); err != nil {
+			return nil, pageData{}, err
+		}
 	}
 	from := position{max(args.StartLine, 1), args.Offset}
 	if args.EndLine > 0 && args.EndLine < from.StartLine {
-		return sdk.Result{}, errors.New("end_line is before start_line")
+		return nil, pageData{}, errors.New("end_line is before start_line")
 	}
-	limit := sdk.PageChars
+	limit := budget
 	if args.MaxBytes > 0 {
 		limit = min(args.MaxBytes, maxPage)
 	}
 	chunk, start, err := readFrom(args.Path, from, int64(limit+utf8.UTFMax))
 	if err != nil {
-		return sdk.Result{}, adviseIfMissing(err, args.Path)
+		return nil, pageData{}, adviseIfMissing(err, args.Path)
 	}
 	wanted := chunk.Bytes
 	if args.EndLine > 0 {
@@ -56,11 +99,11 @@ func readFile(_ *sdk.Call, args readArgs) (sdk.Result, error) {
 		wanted = wanted[:end]
 	}
 	if args.MaxBytes == 0 {
-		limit = fitEscaped(wanted, sdk.PageChars)
+		limit = fitEscaped(wanted, budget)
 	}
 	page := cutPage(wanted, start.lineEnd, limit)
 	if err := checkText(args.Path, page); err != nil {
-		return sdk.Result{}, err
+		return nil, pageData{}, err
 	}
 	lineEnds := bytes.Count(page, []byte{start.lineEnd})
 	lastLine, next := from.StartLine+lineEnds, position{from.StartLine, from.Offset + len(page)}
@@ -70,21 +113,26 @@ func readFile(_ *sdk.Call, args readArgs) (sdk.Result, error) {
 	text, truncated := []string{string(page)}, len(page) < len(wanted)
 	data := pageData{Path: chunk.Entry.Path, Size: chunk.Entry.Size, StartLine: from.StartLine, EndLine: lastLine, Truncated: truncated}
 	if truncated {
-		text, data.Next = append(text, next.howToGoOn()), next
+		text, data.Next = append(text, next.howToGoOn(args.EndLine)), next
 	} else if len(page) == 0 {
 		text = append(text, "[The file is empty.]")
 	}
 	if truncated && chunk.Entry.Settled {
 		lastPageEnd = cursor{next, start.at + int64(len(page)), start.stamp, start.lineEnd}
 	}
-	return sdk.Result{Text: text, Data: data}, nil
+	recordRead(call, chunk.Entry, start.at == 0)
+	return text, data, nil
 }
 
-func (p position) howToGoOn() string {
+func (p position) howToGoOn(endLine int) string {
+	where, arguments := fmt.Sprintf("after line %d", p.StartLine-1), fmt.Sprintf("start_line=%d", p.StartLine)
 	if p.Offset > 0 {
-		return fmt.Sprintf("[Cut inside line %d. To go on, read with start_line=%[1]d and offset=%d.]", p.StartLine, p.Offset)
+		where, arguments = fmt.Sprintf("inside line %d", p.StartLine), fmt.Sprintf("%s and offset=%d", arguments, p.Offset)
 	}
-	return fmt.Sprintf("[Cut after line %d. To go on, read with start_line=%d.]", p.StartLine-1, p.StartLine)
+	if endLine > 0 {
+		arguments += fmt.Sprintf(" and end_line=%d", endLine)
+	}
+	return fmt.Sprintf("[Cut %s. To go on, read with %s.]", where, arguments)
 }
 
 // cutPage ends a page at a line's end if it can, and never inside a character.

@@ -193,7 +193,7 @@ func withTimeout(t *testing.T, ms int) string {
 	require.NoError(t, err)
 	var manifest args
 	require.NoError(t, json.Unmarshal(old, &manifest))
-	manifest["limits"] = args{"timeoutMs": ms}
+	manifest["limits"].(args)["timeoutMs"] = ms
 	changed, err := json.Marshal(manifest)
 	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "notes.wasm")

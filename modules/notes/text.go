@@ -58,3 +58,16 @@ func clip(text string, limit int) string {
 	}
 	return text[:charStart(text, limit)]
 }
+
+// shorten keeps about limit bytes of text around an offset, and marks what it cuts.
+func shorten(text string, at, limit int) string {
+	start := charStart(text, max(0, min(at-limit/4, len(text)-limit)))
+	kept := clip(text[start:], limit)
+	if start+len(kept) < len(text) {
+		kept += "…"
+	}
+	if start > 0 {
+		kept = "…" + kept
+	}
+	return kept
+}

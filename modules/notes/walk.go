@@ -24,6 +24,10 @@ func scope(path string) (sdk.Entry, error) {
 	if isRoot(path) {
 		return sdk.Entry{IsFolder: true}, nil
 	}
+	path, _, err := resolvePath(path)
+	if err != nil {
+		return sdk.Entry{}, err
+	}
 	entry, err := notes.Stat(path)
 	if err != nil {
 		return sdk.Entry{}, err
@@ -54,6 +58,7 @@ var skipReasons = map[wit.SkipReason]string{
 	wit.Unreadable:   "cannot be read",
 	wit.BadLink:      "links that lead outside the notes, or nowhere",
 	wit.LinkedFolder: "links to folders, which are not entered",
+	wit.NotText:      "not UTF-8 text of up to 16 MiB",
 	wit.TooDeep:      "nested too deep",
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var looksAround = map[string]args{"research_list_dir": {"recursive": true}, "research_search": {"query": "walrus"}}
+var looksAround = map[string]args{"research_list_dir": {"recursive": true}, "research_search": {"query": "walrus"}, "research_find": {"text": "walrus"}}
 
 func TestAnAnswerSaysWhatIsMissing(t *testing.T) {
 	h := newHome(t)

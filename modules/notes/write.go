@@ -23,22 +23,29 @@ type written struct {
 	Size int64  `json:"size"`
 }
 
-func writeFile(_ *sdk.Call, args writeArgs) (sdk.Result, error) {
-	mode := wit.Create
+func writeFile(call *sdk.Call, args writeArgs) (sdk.Result, error) {
+	mode, old := wit.Create, note{}
 	if args.Overwrite {
-		mode = wit.Replace
 		// If the old text cannot be read, the write says why, or has nothing to lose.
-		old, _ := lockNote(args.Path)
-		if mask, found := maskedSecret(old.text, args.Content); found {
-			return sdk.Result{}, fmt.Errorf("%q is a secret of the note as it was masked for you, and saving it would lose the secret; "+
-				"change the text around it with research_edit_file", mask)
-		}
+		mode = wit.Replace
+		old, _ = lockNote(args.Path)
+	}
+	if old.Stamp != 0 && changedSinceRead(call, old) {
+		return sdk.Result{}, fmt.Errorf("%q has changed since you read it, so nothing was written; read it again from the top, or use research_edit_file", old.Path)
+	}
+	if mask, found := maskedSecret(old.text, args.Content); found {
+		return sdk.Result{}, fmt.Errorf("%q is a secret of the note as it was masked for you, and saving it would lose the secret; "+
+			"change the text around it with research_edit_file", mask)
 	}
 	entry, err := write(args, mode)
 	if err != nil {
 		return sdk.Result{}, advise(err, wit.Exists, "edit it, append to it, or set overwrite to true")
 	}
-	return sdk.Textf("Wrote %s (%s).", entry.Path, sdk.Plural(entry.Size, "byte")).With(written{entry.Path, entry.Size}), nil
+	if key := keyOf(call, entry.Path); key.get() != 0 {
+		key.set(fingerprintOf(args.Content))
+	}
+	return sdk.Textf("Wrote %s (%s).%s", entry.Path, sdk.Plural(entry.Size, "byte"), frontmatterWarning(entry.Path, old.text, args.Content)).
+		With(written{entry.Path, entry.Size}), nil
 }
 
 func write(args writeArgs, mode wit.WriteMode) (sdk.Entry, error) {

@@ -16,3 +16,25 @@ func TestALongNoteHasTheHeadingsOfItsPieces(t *testing.T) {
 	}
 	require.Len(t, Headings("```\n"+strings.Repeat("# code\n", 50_000)+"```\n# Real"), 1)
 }
+
+func FuzzEverythingFoundIsWhereItIsSaidToBe(f *testing.F) {
+	f.Add("\ufeff---\na: '[[it''s]]'\n---\n# [[b|c]] #d\r\n\t- ![e](<f g.md>)\n> [h]: i%20j\n\nk\n--\n#[[l m]] `[[n]]`")
+	f.Add("- a\n\t- [r]: x.md\n-\t# h\r[[a\\|b]]")
+	f.Fuzz(func(t *testing.T, note string) {
+		for _, h := range Headings(note) {
+			require.Equal(t, h.Text, note[h.TextAt:h.TextAt+len(h.Text)])
+			if section, err := FindSection(note, h.Text); err == nil {
+				require.Less(t, section.Start, section.End)
+			}
+		}
+		links, _ := LinksAndTags(note)
+		end := 0
+		for _, link := range links {
+			require.True(t, end <= link.Start && link.Start < link.End && link.End <= len(note))
+			if written := note[link.Start:link.End]; !strings.ContainsAny(written, "%\\'\r") {
+				require.Equal(t, written, link.Target)
+			}
+			end = link.End
+		}
+	})
+}

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"rockpool/modules/notes/frontmatter"
+	"rockpool/modules/notes/links"
+	"rockpool/modules/notes/markdown"
+	"rockpool/modules/sdk"
+)
+
+// noteFilter has those filters of research_find that need a note parsed.
+type noteFilter struct {
+	conditions []frontmatter.Condition
+	tag        string
+	// linksTo is a path in the vault, which may be of a note that is only linked to.
+	linksTo     string
+	brokenLinks bool
+	vault       *links.Vault
+	// mustMatch is a pattern that every note that passes has, so the host can rule out the others.
+	mustMatch string
+
+	unwritten           bool
+	badFields, unparsed []string
+}
+
+// linkLine is a line with a wanted link. Missing names its targets that lead nowhere.
+type linkLine struct {
+	line            int
+	target, missing string
+}
+
+func newNoteFilter(args findArgs) (*noteFilter, error) {
+	f := &noteFilter{brokenLinks: args.BrokenLinks, tag: links.Fold(strings.Trim(args.Tag, "#/ "))}
+	if args.Tag != "" && f.tag == "" {
+		return nil, errors.New("the tag has no name")
+	}
+	if args.BrokenLinks {
+		f.mustMatch = anyLink
+	}
+	for _, text := range args.Fields {
+		condition, err := frontmatter.ParseCondition(text)
+		if err != nil {
+			return nil, err
+		}
+		outermost, _, _ := strings.Cut(condition.Name, ".")
+		f.conditions, f.mustMatch = append(f.conditions, condition), "(?i)"+literalPattern(outermost)
+	}
+	if f.tag != "" {
+		f.mustMatch = "(?i)" + literalPattern(f.tag)
+	}
+	if args.LinksTo == "" && !args.BrokenLinks {
+		return f, nil
+	}
+	vault, files, err := loadVault()
+	if f.vault = vault; err != nil || args.LinksTo == "" {
+		return f, err
+	}
+	name, _, isLink := cutWikilink(args.LinksTo)
+	if entry, _ := notes.Stat(name); entry != nil && !entry.IsFolder && !isLink {
+		f.linksTo = entry.Path
+	} else if f.linksTo, err = onlyCandidate(vault, name); f.linksTo == "" && err == nil {
+		f.linksTo, f.unwritten = strings.TrimSuffix(path.Clean(name), ".md")+".md", true
+		f.vault = links.NewVault(append(files, f.linksTo))
+	}
+	f.mustMatch = mentionPattern([]string{f.linksTo})
+	return f, err
+}
+
+// apply keeps the notes that pass. Unless they were found by text, their matches become the lines with the links.
+func (f *noteFilter) apply(files []foundFile, byText bool, deadline time.Time) ([]foundFile, error) {
+	if f.mustMatch == "" {
+		return files, nil
+	}
+	stopAt := deadline.Add(-time.Until(deadline) / 5)
+	var kept []foundFile
+	for i, file := range files {
+		if time.Now().After(stopAt) {
+			return nil, fmt.Errorf("there was no time to read %s; make the same call again, which goes on from here", sdk.Plural(len(files)-i, "more note"))
+		}
+		if !isMarkdown(file.Path) {
+			continue
+		}
+		n, err := parse(file.Entry, f.tag != "" || f.vault != nil)
+		if unlessGone(err) != nil {
+			f.unparsed = append(f.unparsed, file.Path)
+		} else if err == nil && f.passes(&file, n) {
+			if !byText {
+				file.matches = len(file.links)
+			}
+			kept = append(kept, file)
+		}
+	}
+	return kept, nil
+}
+
+func (f *noteFilter) passes(file *foundFile, n *parsedNote) bool {
+	if n.badFields && (f.tag != "" || f.conditions != nil) {
+		f.badFields = append(f.badFields, file.Path)
+	}
+	var shown []string
+	for _, condition := range f.conditions {
+		if !condition.Holds(n.fields) {
+			return false
+		}
+		values, _ := frontmatter.Values(n.fields, condition.Name)
+		shown = append(shown, condition.Name+": "+shorten(strings.Join(strings.Fields(strings.Join(values, ", ")), " "), 0, shownLine/2))
+	}
+	file.fields = strings.Join(slices.Compact(shown), "; ")
+	if f.tag != "" && !slices.ContainsFunc(n.tags, func(tag string) bool { return within(f.tag, tag) }) {
+		return false
+	}
+	return f.vault == nil || f.findLinks(file, n.links)
+}
+
+func (f *noteFilter) findLinks(file *foundFile, all []markdown.Link) bool {
+	var linksThere, isBroken bool
+	for _, link := range all {
+		target := f.vault.Resolve(file.Path, link)
+		wanted, broken := target != "" && target == f.linksTo, target == "" && f.brokenLinks
+		if !wanted && !broken {
+			continue
+		}
+		linksThere, isBroken = linksThere || wanted, isBroken || broken
+		if len(file.links) == 0 || file.links[len(file.links)-1].line != link.Line {
+			file.links = append(file.links, linkLine{line: link.Line, target: link.Target})
+		}
+		if last := &file.links[len(file.links)-1]; broken && len(last.missing) < shownLine {
+			last.missing = strings.TrimPrefix(last.missing+", "+oneLine(link.Target), ", ")
+		}
+	}
+	return linksThere == (f.linksTo != "") && isBroken == f.brokenLinks
+}
+
+func (f *noteFilter) remarks() (text string) {
+	if f.unwritten {
+		text = fmt.Sprintf("[%s itself does not exist.]\n", oneLine(f.linksTo))
+	}
+	if f.badFields != nil {
+		text += fmt.Sprintf("[Frontmatter that is not valid was passed over: %s.]\n", someOf(f.badFields, 3))
+	}
+	if f.unparsed != nil {
+		text += fmt.Sprintf("[Left out (cannot be read): %s.]\n", someOf(f.unparsed, 3))
+	}
+	return text
+}

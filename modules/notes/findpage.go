@@ -1,0 +1,148 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"rockpool/modules/notes/lines"
+	"rockpool/modules/sdk"
+	"rockpool/wit"
+)
+
+// A long line is shown only around its match. The data has more of it.
+const shownLine, storedLine = 200, 16 << 10
+
+type match struct {
+	Line  int    `json:"line"`
+	Text  string `json:"text"`
+	shown string
+}
+
+type listedFile struct {
+	Path    string  `json:"path"`
+	Mtime   string  `json:"mtime"`
+	Matches []match `json:"matches"`
+}
+
+type findData struct {
+	Files      []listedFile `json:"files"`
+	Total      int          `json:"total"`
+	NextOffset int          `json:"next_offset,omitempty"`
+}
+
+// page words the files from an offset on. The offset counts matching lines, or a file as
+// one if it has none, so that a file with more lines than fit a page can go on in the next.
+func (a findArgs) page(files []foundFile, pattern string) (string, findData, error) {
+	var text strings.Builder
+	text.WriteString(summary(files))
+	data := findData{Files: []listedFile{}, Total: len(files)}
+	passed := 0
+	for _, file := range files {
+		first, skip := passed, max(0, a.Offset-passed)
+		if passed += max(file.matches, 1); passed <= a.Offset {
+			continue
+		} else if a.Limit > 0 && len(data.Files) == a.Limit {
+			data.NextOffset = first
+			break
+		}
+		matches, err := file.lines(pattern, skip)
+		if err != nil {
+			return "", data, err
+		}
+		mtime := timestamp(file.ModifiedMs)
+		rows := []string{a.fileRow(file, mtime)}
+		room := sdk.PageChars - text.Len() - len(rows[0])
+		for _, m := range matches {
+			row := fmt.Sprintf(" %d: %s\n", m.Line, m.shown)
+			if room -= len(row) + 1; room < 0 && len(rows) > 1 {
+				break
+			}
+			rows = append(rows, row)
+		}
+		isCut := room < 0 || len(matches) == mostLines
+		if isCut && len(data.Files) > 0 {
+			data.NextOffset = first
+			break
+		}
+		text.WriteString(strings.Join(rows, ""))
+		data.Files = append(data.Files, listedFile{file.Path, mtime, matches[:len(rows)-1]})
+		if next := first + skip + len(rows) - 1; isCut && next < first+file.matches {
+			data.NextOffset = next
+			break
+		}
+	}
+	if data.NextOffset > 0 {
+		fmt.Fprintf(&text, "[There is more. To go on, find with offset=%d.]\n", data.NextOffset)
+	} else if len(data.Files) == 0 && len(files) > 0 {
+		fmt.Fprintf(&text, "There are none from offset %d on.\n", a.Offset)
+	}
+	return text.String(), data, nil
+}
+
+func summary(files []foundFile) string {
+	matches := 0
+	for _, file := range files {
+		matches += file.matches
+	}
+	switch {
+	case len(files) == 0:
+		return "No files match.\n"
+	case matches == 0:
+		return sdk.Plural(len(files), "file") + ":\n"
+	}
+	return fmt.Sprintf("%s in %s:\n", sdk.Plural(matches, "line"), sdk.Plural(len(files), "file"))
+}
+
+func (a findArgs) fileRow(file foundFile, mtime string) string {
+	var details []string
+	if a.Sort == "modified" || a.ModifiedSince != "" {
+		details = append(details, strings.Replace(mtime[:len(time.DateTime)-len(":05")], "T", " ", 1))
+	}
+	if file.fields != "" {
+		details = append(details, file.fields)
+	}
+	if len(details) == 0 {
+		return oneLine(file.Path) + "\n"
+	}
+	return fmt.Sprintf("%s (%s)\n", oneLine(file.Path), strings.Join(details, "; "))
+}
+
+// mostLines is more than fit a page.
+const mostLines = sdk.PageChars / 6
+
+// lines fetches a file's matching lines after the first few. A file that has just gone has none.
+func (f foundFile) lines(pattern string, skip int) ([]match, error) {
+	matches := []match{}
+	if pattern != "" {
+		found, err := notes.GrepLines(f.Path, wit.LinesRequest{Pattern: pattern, Skip: int64(skip), Limit: mostLines, LineBytes: storedLine})
+		for _, line := range found {
+			indent := len(line.Text) - len(strings.TrimLeft(line.Text, " \t"))
+			matches = append(matches, match{int(line.Number), line.Text, shorten(line.Text[indent:], int(line.MatchAt)-indent, shownLine)})
+		}
+		return matches, unlessGone(err)
+	}
+	if len(f.links) == 0 {
+		return matches, nil
+	}
+	n, err := readNote(f.Path)
+	all := slices.Collect(strings.Lines(strings.TrimPrefix(lines.WithLF(n.text), "\ufeff")))
+	for _, link := range f.links[skip:min(len(f.links), skip+mostLines)] {
+		if link.line <= len(all) {
+			line := strings.TrimRight(all[link.line-1], "\r\n")
+			bare := strings.TrimSpace(line)
+			shown := shorten(cmp.Or(link.missing, bare), strings.Index(cmp.Or(link.missing, bare), link.target), shownLine)
+			matches = append(matches, match{link.line, clip(line, storedLine), shown})
+		}
+	}
+	return matches, unlessGone(err)
+}
+
+func unlessGone(err error) error {
+	if wit.NotFound.Is(err) {
+		return nil
+	}
+	return err
+}
