@@ -29,11 +29,11 @@ var switchers = map[string]struct {
 	tools    object
 	newTools []string
 }{
-	"main":     {object{"alsoAllow": []string{"qmd"}}, []string{"research_search", "research_edit_file", "research_restore_file"}},
+	"main":     {object{"alsoAllow": []string{"qmd"}}, []string{"research_search", "research_find", "research_read_many", "research_edit_file", "research_set_fields", "research_restore_file"}},
 	"research": {object{"deny": []string{"research-notes"}}, nil},
 	"writer":   {object{"allow": []string{"turn-guard", "research-notes"}, "deny": []string{"research_read_file"}}, []string{"research_restore_file"}},
-	"reader":   {object{"byProvider": object{"scripted": object{"deny": []string{"research_write_file"}}}}, []string{"research_search"}},
-	"fileless": {object{"deny": []string{"group:fs", "research_write_file"}}, []string{"research_search"}},
+	"reader":   {object{"byProvider": object{"scripted": object{"deny": []string{"research_write_file"}}}}, []string{"research_search", "research_find", "research_read_many"}},
+	"fileless": {object{"deny": []string{"group:fs", "research_write_file"}}, []string{"research_search", "research_find", "research_read_many"}},
 	"coder":    {object{"profile": "coding", "alsoAllow": []string{"research_stat"}}, nil},
 }
 
