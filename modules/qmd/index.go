@@ -42,6 +42,7 @@ func (inv inventory) names() []string {
 	for i, c := range inv.Collections {
 		names[i] = c.Name
 	}
+	slices.Sort(names)
 	return names
 }
 
@@ -63,8 +64,6 @@ type index struct {
 const (
 	// answerTime is kept back from qmd, to answer in after it has been stopped.
 	answerTime = 250 * time.Millisecond
-	// qmd takes longer than inventoryLife to start, so no change that it makes fits between two calls unseen.
-	inventoryLife = 200 * time.Millisecond
 	// serverRetry is how long the command line stands in for a server that would not start.
 	serverRetry = time.Minute
 )
@@ -83,40 +82,27 @@ func (m *cached[T]) set(value T, dir string, life time.Duration) {
 }
 
 var (
-	recentInventory cached[inventory]
-	serverDown      cached[struct{}]
+	serverDown cached[struct{}]
+	// epochs has the last epoch seen in each working folder.
+	epochs = map[string]string{}
 )
 
 // connect finds out what the index holds, through the server if that works.
-func connect(call *sdk.Call, at workingFolder) (*index, error) {
+func connect(call *sdk.Call, at workingFolder) (ix *index, err error) {
 	reserve := min(answerTime, time.Until(call.Deadline)/10)
-	ix := &index{program: sdk.Program{Grant: "qmd", Dir: at.Cwd, Deadline: call.Deadline.Add(-reserve)}}
-	ix.backend = server{program: ix.program}
-	if recentInventory.dir == at.Cwd {
-		ix.backend = server{ix.program, recentInventory.value.epoch()}
-	}
-	if serverDown.holds(at.Cwd) {
-		ix.backend = commandLine{ix.program}
-	}
-	if !recentInventory.holds(at.Cwd) {
-		contents, err := ix.inventory()
-		if wit.Failed.Is(err) {
-			ix.backend = commandLine{ix.program}
-			if contents, err = ix.inventory(); err == nil {
-				serverDown.set(struct{}{}, at.Cwd, serverRetry)
-			}
+	ix = &index{program: sdk.Program{Grant: "qmd", Dir: at.Cwd, Deadline: call.Deadline.Add(-reserve)}}
+	if !serverDown.holds(at.Cwd) {
+		if ix.contents, err = (server{ix.program, epochs[at.Cwd]}).inventory(); !wit.Failed.Is(err) {
+			epochs[at.Cwd] = ix.contents.epoch()
+			ix.backend = server{ix.program, epochs[at.Cwd]}
+			return ix, err
 		}
-		if err != nil {
-			return nil, err
-		}
-		slices.SortFunc(contents.Collections, func(a, b collection) int { return strings.Compare(a.Name, b.Name) })
-		recentInventory.set(contents, at.Cwd, inventoryLife)
 	}
-	ix.contents = recentInventory.value
-	if _, warm := ix.backend.(server); warm {
-		ix.backend = server{ix.program, ix.contents.epoch()}
+	ix.backend = commandLine{ix.program}
+	if ix.contents, err = ix.inventory(); err == nil && !serverDown.holds(at.Cwd) {
+		serverDown.set(struct{}{}, at.Cwd, serverRetry)
 	}
-	return ix, nil
+	return ix, err
 }
 
 // search sends the lex searches in the form in which qmd finds them.

@@ -1,4 +1,3 @@
-//nolint:staticcheck // Built natively the SDK has no host, so to SA4023 every request fails.
 package main
 
 import (

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,12 +11,13 @@ import (
 )
 
 func status(call *sdk.Call, at workingFolder) (sdk.Result, error) {
-	recentInventory.until, recentObstacle.until = time.Time{}, time.Time{}
+	recentObstacle.until = time.Time{}
 	ix, err := connect(call, at)
 	if err != nil {
 		return sdk.Result{}, err
 	}
 	contents := ix.contents
+	slices.SortFunc(contents.Collections, func(a, b collection) int { return strings.Compare(a.Name, b.Name) })
 	if len(contents.Collections) == 0 && settings.IndexName != "" {
 		return sdk.Result{}, errors.New(emptyIndex())
 	}
