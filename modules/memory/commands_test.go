@@ -223,3 +223,31 @@ func TestALongAnswerNamesEveryHitBeforeItCanBeCut(t *testing.T) {
 	assert.Contains(t, text[:2000], "cut short")
 	assert.True(t, strings.HasSuffix(text, "[End of notes.]"))
 }
+
+func TestToolFiltersByDateAndListsWithoutAQuery(t *testing.T) {
+	h := newHome(t, nil)
+	dated := func(id, date string) string { return strings.Replace(record(id, "standup"), "2026-01-05", date, 1) }
+	h.Write(storeFile, dated("april", "1 April 2026")+dated("late", "2026-03-04T23:59:59.000Z")+dated("early", "2026-03-04")+
+		dated("old", "2025-12-31T10:00:00+02:00")+dated("undated", "some day"))
+	for _, row := range []struct {
+		call args
+		want string
+	}{
+		{args{"since": "2026-03-04"}, "april late early"},
+		{args{"since": "2026", "limit": 1}, "april"},
+		{args{"until": "2026-03-04"}, "late early old"},
+		{args{"since": "2026-03", "until": "2026-03"}, "late early"},
+		{args{"until": "2026-03-04T12:00:00Z", "query": " "}, "early old"},
+		{args{"until": "2025-12-31", "query": "standup"}, "old"},
+		{args{"since": "2027-01-01"}, ""},
+	} {
+		var ids []string
+		for _, hit := range hitsIn(h.Call("docs_memory_search", row.call)) {
+			ids = append(ids, hit.ID)
+		}
+		assert.Equal(t, row.want, strings.Join(ids, " "), row.call)
+	}
+	h.Call("docs_memory_search", args{"since": "last week"}).Fails(`since is "last week"`, "YYYY-MM-DD")
+	h.Call("docs_memory_search", args{"since": "2026-02-01", "until": "2026-01-01"}).Fails("before since")
+	assert.Contains(t, h.Call("docs_memory_search", args{}).OK().Text, "Give query")
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -20,9 +21,27 @@ const (
 )
 
 type searchArgs struct {
-	Query string
-	Limit int
-	store.Filter
+	Query, Project, Since, Until string
+	Tags                         []string
+	Limit                        int
+}
+
+func (a searchArgs) filter() (filter store.Filter, err error) {
+	filter = store.Filter{Tags: a.Tags, Project: a.Project}
+	if a.Since != "" {
+		if filter.First, _, err = item.Period(a.Since); err != nil {
+			return filter, fmt.Errorf("since is %w", err)
+		}
+	}
+	if a.Until != "" {
+		if _, filter.Last, err = item.Period(a.Until); err != nil {
+			return filter, fmt.Errorf("until is %w", err)
+		}
+		if filter.Last < filter.First {
+			return filter, errors.New("until is before since; swap them")
+		}
+	}
+	return filter, nil
 }
 
 type hitData struct {
@@ -38,16 +57,25 @@ func searchTool(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 	if args.Limit < 1 {
 		args.Limit = defaultHits
 	}
-	hits, err := memory().Search(call, args.Query, args.Filter, min(args.Limit, maxHits))
+	filter, err := args.filter()
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	var hits []store.Hit
+	if args.Query = strings.TrimSpace(args.Query); args.Query != "" {
+		hits, err = memory().Search(call, args.Query, filter, min(args.Limit, maxHits))
+	} else if filter.Narrows() {
+		hits, err = memory().Newest(call, filter, min(args.Limit, maxHits))
+	}
 	data := make([]hitData, len(hits))
 	for i, hit := range hits {
 		data[i] = hitData{math.Ceil(hit.Score*1e4) / 1e4, hit.ID, hit.CreatedAt, hit.Tags, hit.Project, hit.Text}
 	}
-	text := results(args.Query, args.Filter, hits, func(hit *store.Hit) string {
+	text := results(args.Query, filter, hits, func(hit *store.Hit) string {
 		return "[id:" + hit.ID + "] " + score(hit) + " [" + hit.Day() + "]" + badges(&hit.Item) + " " + hit.Text
 	})
 	if len(text) > sdk.PageChars {
-		text = results(args.Query, args.Filter, hits, preview) + "\n\nThe whole notes follow, and end with " + endOfNotes +
+		text = results(args.Query, filter, hits, preview) + "\n\nThe whole notes follow, and end with " + endOfNotes +
 			" If you do not see that, they were cut short: search for one of them by its own words, with limit 1.\n\n" + text + "\n" + endOfNotes
 	}
 	return sdk.Result{Text: []string{text}, Data: map[string]any{"hits": data}}, err
@@ -83,19 +111,24 @@ func results(query string, filter store.Filter, hits []store.Hit, describe func(
 	switch {
 	case missingStore() != "":
 		return missingStore()
-	case len(hits) == 0 && narrows(filter):
+	case query == "" && !filter.Narrows():
+		return "Give query to search, or tags, project, since or until to list the most recent notes."
+	case query == "" && len(hits) == 0:
+		return "No docs memories match that filter." + damageNote()
+	case len(hits) == 0 && filter.Narrows():
 		return "No docs memories found for: " + query + "\nOnly the notes that match that filter were searched." + damageNote()
 	case len(hits) == 0:
 		return "No docs memories found for: " + query + damageNote()
 	}
 	rows := []string{`Docs memory results for "` + query + `":`}
+	if query == "" {
+		rows[0] = "The most recent docs memories that match the filter, newest first:"
+	}
 	for i := range hits {
 		rows = append(rows, strconv.Itoa(i+1)+". "+describe(&hits[i]))
 	}
 	return strings.Join(rows, "\n")
 }
-
-func narrows(filter store.Filter) bool { return len(filter.Tags) > 0 || filter.Project != "" }
 
 func score(hit *store.Hit) string {
 	return "[score:" + strconv.FormatFloat(hit.Score, 'f', 2, 64) + "]"
@@ -110,7 +143,7 @@ func list(call *sdk.Call, args typed) (sdk.Result, error) {
 	switch {
 	case missingStore() != "":
 		return sdk.Textf("%s", missingStore()), err
-	case len(items) == 0 && narrows(args.Filter):
+	case len(items) == 0 && args.Narrows():
 		return sdk.Textf("No docs memories match that filter.%s", damageNote()), err
 	case len(items) == 0:
 		return sdk.Textf("No docs memories stored yet.%s", damageNote()), err

@@ -18,11 +18,32 @@ func (it *Item) Day() string {
 }
 
 // Expiry is when the item is hidden from, in Unix milliseconds. Zero means never.
-func (it *Item) Expiry() int64 {
-	if it.ExpiresAt == "" {
+func (it *Item) Expiry() int64 { return milliseconds(it.ExpiresAt) }
+
+// Created is the time of creation in Unix milliseconds, or zero if it cannot be read.
+func (it *Item) Created() int64 { return milliseconds(it.CreatedAt) }
+
+// Period gives the first and last millisecond of a year, a month, a day or a moment.
+func Period(text string) (first, last int64, err error) {
+	text = strings.TrimSpace(text)
+	if t, ok := parseAny(text, "2006"); ok {
+		return t.UnixMilli(), t.AddDate(1, 0, 0).UnixMilli() - 1, nil
+	}
+	if t, ok := parseAny(text, "2006-1", "January 2006"); ok {
+		return t.UnixMilli(), t.AddDate(0, 1, 0).UnixMilli() - 1, nil
+	}
+	date, err := isoDate(text)
+	if first = milliseconds(date); len(date) == len(time.DateOnly) {
+		return first, first + (24 * time.Hour).Milliseconds() - 1, nil
+	}
+	return first, first, err
+}
+
+func milliseconds(text string) int64 {
+	if text == "" {
 		return 0
 	}
-	date, _ := isoDate(it.ExpiresAt)
+	date, _ := isoDate(text)
 	if t, ok := parseISO(date); ok {
 		return max(t.UnixMilli(), 1)
 	}

@@ -11,6 +11,13 @@ import (
 type Filter struct {
 	Tags    []string
 	Project string
+	// First and Last, unless zero, bound the time of creation, in Unix milliseconds.
+	First, Last int64
+}
+
+// Narrows reports whether the filter can leave any item out.
+func (f Filter) Narrows() bool {
+	return len(f.Tags) > 0 || f.Project != "" || f.First != 0 || f.Last != 0
 }
 
 func (f Filter) labels() (hashes []uint64) {
@@ -31,6 +38,7 @@ func (f Filter) test() func(*line) bool {
 	wanted, now := f.labels(), time.Now().UnixMilli()
 	return func(l *line) bool {
 		lacks := func(label uint64) bool { return !slices.Contains(l.labels, label) }
-		return l.flags&isItem != 0 && (l.expiry == 0 || l.expiry > now) && !slices.ContainsFunc(wanted, lacks)
+		inPeriod := (f.First == 0 || l.created >= f.First) && (f.Last == 0 || l.created != 0 && l.created <= f.Last)
+		return l.flags&isItem != 0 && inPeriod && (l.expiry == 0 || l.expiry > now) && !slices.ContainsFunc(wanted, lacks)
 	}
 }

@@ -23,12 +23,12 @@ type lineTable struct {
 
 // A line is one line of the file, whether it holds an item or not.
 type line struct {
-	serial         uint64 // ascending; the item's id in the index
-	id, shortID    uint64 // hashes
-	offset, length int64
-	expiry         int64
-	flags          uint64
-	labels         []uint64 // hashes of the tags and the project
+	serial          uint64 // ascending; the item's id in the index
+	id, shortID     uint64 // hashes
+	offset, length  int64
+	created, expiry int64 // in Unix milliseconds, or zero
+	flags           uint64
+	labels          []uint64 // hashes of the tags and the project
 }
 
 const (
@@ -56,7 +56,8 @@ func (t *lineTable) add(text string, record *item.Record) line {
 	}
 	if record.IsItem {
 		added.flags |= isItem
-		added.id, added.shortID, added.expiry = item.Hash(record.ID), shortHash(record.ID), record.Expiry()
+		added.id, added.shortID = item.Hash(record.ID), shortHash(record.ID)
+		added.created, added.expiry = record.Created(), record.Expiry()
 		added.labels = Filter{Tags: record.Tags, Project: record.Project}.labels()
 	} else if strings.Trim(text, " \t\r\n\uFEFF") != "" {
 		added.flags |= isDamaged
@@ -95,13 +96,13 @@ func (t *lineTable) flagged(flag uint64) []line {
 }
 
 // tableFormat changes whenever what encode writes does.
-const tableFormat = 2
+const tableFormat = 3
 
 // encode writes the table as 64-bit numbers.
 func (t *lineTable) encode() []byte {
 	numbers := append(make([]uint64, 0, 10*len(t.lines)), tableFormat, t.settledStamp, uint64(t.checksum))
 	for _, l := range t.lines {
-		numbers = append(numbers, l.serial, l.id, l.shortID, uint64(l.length), uint64(l.expiry), l.flags, uint64(len(l.labels)))
+		numbers = append(numbers, l.serial, l.id, l.shortID, uint64(l.length), uint64(l.created), uint64(l.expiry), l.flags, uint64(len(l.labels)))
 		numbers = append(numbers, l.labels...)
 	}
 	data, _ := binary.Append(nil, binary.LittleEndian, numbers) // numbers always encode
@@ -110,14 +111,14 @@ func (t *lineTable) encode() []byte {
 
 // decodeTable gives false for bytes that encode did not write.
 func decodeTable(data []byte) (t lineTable, ok bool) {
-	const head, fields = 3, 7
+	const head, fields = 3, 8
 	n := make([]uint64, len(data)/8)
 	if _, err := binary.Decode(data, binary.LittleEndian, n); err != nil || len(n) < head || n[0] != tableFormat {
 		return t, false
 	}
 	t = lineTable{settledStamp: n[1], checksum: uint32(n[2]), lines: make([]line, 0, len(n)/fields)}
-	for n = n[head:]; len(n) >= fields && n[6] <= uint64(len(n)-fields); n = n[fields+n[6]:] {
-		t.lines = append(t.lines, line{n[0], n[1], n[2], t.size, int64(n[3]), int64(n[4]), n[5], n[fields : fields+n[6]]})
+	for n = n[head:]; len(n) >= fields && n[7] <= uint64(len(n)-fields); n = n[fields+n[7]:] {
+		t.lines = append(t.lines, line{n[0], n[1], n[2], t.size, int64(n[3]), int64(n[4]), int64(n[5]), n[6], n[fields : fields+n[7]]})
 		t.size += int64(n[3])
 	}
 	return t, len(n) == 0

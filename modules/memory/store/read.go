@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 
 	"rockpool/modules/memory/item"
@@ -40,6 +41,20 @@ func (s *Store) Recent(call *sdk.Call, filter Filter, limit int) (items []*item.
 		return err
 	})
 	return items, err
+}
+
+// Newest gives the items that pass a filter and were created last, newest first.
+func (s *Store) Newest(call *sdk.Call, filter Filter, limit int) (hits []Hit, err error) {
+	err = s.reading(call, func() error {
+		lines := s.where(filter.test())
+		slices.SortFunc(lines, func(a, b line) int { return cmp.Or(cmp.Compare(b.created, a.created), cmp.Compare(b.serial, a.serial)) })
+		hits = nil
+		return s.eachItem(lines[:min(len(lines), limit)], func(it *item.Item) error {
+			hits = append(hits, Hit{Item: *it, Score: 1})
+			return nil
+		})
+	})
+	return hits, err
 }
 
 // Hold locks the store until the call ends and brings it up to date, for a job
