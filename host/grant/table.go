@@ -27,6 +27,7 @@ var Kinds = []kind.Kind{
 	{Name: files.KindFile, NewRules: files.NewRules, Functions: files.Functions},
 	{Name: files.KindCache, NewRules: files.NewRules, Functions: files.Functions},
 	{Name: files.KindTypedFolder, NewRules: files.NewRules, Functions: files.Functions},
+	{Name: files.KindData, NewRules: files.NewDataRules, Functions: files.Functions},
 	{Name: "process", NewRules: process.NewRules, Functions: process.Functions},
 	{Name: asset.Kind, NewRules: asset.NewRules, Functions: files.Functions},
 	{Name: "http", NewRules: http.NewRules, Functions: http.Functions},

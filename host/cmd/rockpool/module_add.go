@@ -124,10 +124,14 @@ func moduleRemoveCommand() *cobra.Command {
 		ValidArgsFunction: completeAdded,
 		RunE: withModules(func(ctx context.Context, installed *catalog.Catalog, args []string) error {
 			name := args[0]
-			if err := install.Remove(ctx, installed, name); err != nil {
+			keptData, err := install.Remove(ctx, installed, name)
+			if err != nil {
 				return err
 			}
 			fmt.Printf("Removed %s. Your files are where they were.\n", name)
+			if keptData != "" {
+				fmt.Printf("Its private data is now in %s, for you to keep or delete.\n", keptData)
+			}
 			if shipped, err := installed.Shipped(name); err == nil {
 				fmt.Printf("The standard %s %s is back in use. Settings that it does not have are ignored.\n", name, shipped.Manifest.Version)
 			} else if installed.Config.Sections[name] != nil {

@@ -48,8 +48,8 @@ func offer[Request, Reply any](
 		}
 		session := kind.State[Session](call)
 		reply, err = run(session, ctx, grant, request)
-		// A cache holds none of the user's files.
-		if use.Private = grant.kind == KindCache; err == nil && !use.Private {
+		// A cache or data folder holds none of the user's files, and only the second cannot be rebuilt.
+		if use.Private = grant.hasQuota(); err == nil && grant.kind != KindCache {
 			use.Effect = effect
 			if string(name) == string(wit.Lock) && session.madeFolders {
 				use.Effect = kind.ChangedFile

@@ -1,5 +1,5 @@
 // Package files performs a module's file requests under its folder, file,
-// cache and typed-folder grants. It trusts nothing that the module sends.
+// cache, data and typed-folder grants. It trusts nothing that the module sends.
 //
 // Paths are walked one segment at a time with openat and O_NOFOLLOW. os.Root
 // would keep them inside the root, but it follows links that stay inside, so a

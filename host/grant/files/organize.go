@@ -29,7 +29,7 @@ func (*Session) Mkdir(_ context.Context, g *Grant, place wit.Place) (wit.Entry, 
 		return wit.Entry{}, exists(cmp.Or(p.path(), "."))
 	}
 	if p.stat == nil {
-		if err := checkNewName(p.name); err != nil {
+		if err := cmp.Or(checkNewName(p.name), g.checkQuota(p, 0)); err != nil {
 			return wit.Entry{}, err
 		}
 		fd, err := g.makeFolder(p.dir, p.name)
@@ -45,12 +45,12 @@ func (*Session) Mkdir(_ context.Context, g *Grant, place wit.Place) (wit.Entry, 
 	return describe(p.path(), p.stat, time.Now()), nil
 }
 
-// Remove deletes a file for good, with its saved versions. A missing one is no error.
+// Remove deletes a file for good, with its saved versions, or an empty folder of a data grant. A missing one is no error.
 func (c *Session) Remove(ctx context.Context, g *Grant, target wit.Target) (none wit.None, err error) {
 	if err := g.allow(VerbRemove); err != nil {
 		return none, err
 	}
-	p, err := c.resolveLocked(ctx, g, target.Path, resolveOptions{file: true})
+	p, err := c.resolveLocked(ctx, g, target.Path, resolveOptions{file: g.kind != KindData})
 	if wit.NotFound.Is(err) {
 		return none, nil
 	} else if err != nil {
@@ -60,7 +60,9 @@ func (c *Session) Remove(ctx context.Context, g *Grant, target wit.Target) (none
 	if p.isLink || p.lookAlike {
 		return none, wit.Denied.Errorf("%q only leads to %q; give that name to delete it", target.Path, p.path())
 	}
-	if p.stat != nil {
+	if p.isFolder() {
+		return none, explain(p.path(), cmp.Or(unix.Unlinkat(p.dir, p.name, unix.AT_REMOVEDIR), g.sync(p.dir)))
+	} else if p.stat != nil {
 		err = cmp.Or(unix.Unlinkat(p.dir, p.name, 0), g.sync(p.dir))
 	}
 	if h, missing := lockHistory(ctx, p.root, p.segments, false); missing == nil {

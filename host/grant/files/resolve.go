@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -171,7 +172,7 @@ func (g *Grant) walk(p *resolvedPath, segments []string, parents bool) error {
 		case !parents:
 			return wit.NotFound.Errorf("the folder %q does not exist", p.path())
 		default:
-			if err = checkNewName(strings.Join(segments[i:], "/")); err == nil {
+			if err = cmp.Or(checkNewName(strings.Join(segments[i:], "/")), g.checkQuota(p, 0)); err == nil {
 				next, err = g.makeFolder(p.dir, p.name)
 			}
 		}

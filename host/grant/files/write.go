@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -11,10 +12,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"rockpool/wit"
-)
-
-const (
-	maxCacheFiles = 4096
 )
 
 // Write creates, replaces or appends to a file, and returns once that is on disk.
@@ -94,23 +91,7 @@ func (g *Grant) checkWrite(p *resolvedPath, size int64) error {
 	} else if p.stat.Mode&0o222 == 0 {
 		return wit.Failed.Errorf("%q is read-only; make it writable first", p.path())
 	}
-	if g.kind == KindCache {
-		return g.checkQuota(p, size)
-	}
-	return g.checkSize(size)
-}
-
-func (g *Grant) checkQuota(p *resolvedPath, size int64) error {
-	names, err := readFolder(p.dir)
-	for _, name := range names {
-		if stat := statAt(p.dir, name); name != p.name && name != draftName && stat != nil {
-			size += stat.Size
-		}
-	}
-	if size > g.maxBytes || p.stat == nil && len(names) >= maxCacheFiles {
-		return wit.TooLarge.Errorf("the cache would be over its quota of %d MiB or %d files", g.maxBytes>>20, maxCacheFiles)
-	}
-	return err
+	return cmp.Or(g.checkSize(size), g.checkQuota(p, size))
 }
 
 // appendInPlace makes one write, which the system keeps apart from other programs' appends.

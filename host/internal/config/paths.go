@@ -66,6 +66,9 @@ func (c *Config) CompiledDir(module string) string {
 // CacheDir is the root of a module's cache grants.
 func (c *Config) CacheDir(module string) string { return c.moduleDir("cache", module) }
 
+// DataDir is the root of a module's data grants.
+func (c *Config) DataDir(module string) string { return c.moduleDir("data", module) }
+
 // TrialDir stands in for the folders of a module that is run without being installed.
 func (c *Config) TrialDir(module string) string { return filepath.Join(c.StateDir, "trial", module) }
 

@@ -57,20 +57,21 @@ func (p *Plan) Apply(ctx context.Context) error {
 	})
 }
 
-// Remove takes an added module away with its cache. The files that it made under its other grants stay.
-func Remove(ctx context.Context, installed *catalog.Catalog, name string) error {
+// Remove takes an added module away with its cache. Its private data is set aside, in the folder that is returned.
+// The files that it made under its other grants stay.
+func Remove(ctx context.Context, installed *catalog.Catalog, name string) (keptData string, err error) {
 	if err := manifest.CheckName(name); err != nil {
-		return err
+		return "", err
 	}
 	cfg, store := installed.Config, catalog.StoreOf(installed.Config)
-	_, err := installed.Shipped(name)
+	_, err = installed.Shipped(name)
 	isStandard := !errors.Is(err, fs.ErrNotExist)
 	if _, err := os.Lstat(store.PinFile(name)); err != nil && isStandard {
-		return fmt.Errorf(`%s is a standard module; switch it off with "enabled": false in its settings`, name)
+		return "", fmt.Errorf(`%s is a standard module; switch it off with "enabled": false in its settings`, name)
 	} else if err != nil {
-		return fmt.Errorf("no module named %s has been added; `rockpool module list` shows those that have", name)
+		return "", fmt.Errorf("no module named %s has been added; `rockpool module list` shows those that have", name)
 	}
-	return change(ctx, store, func() error {
+	err = change(ctx, store, func() error {
 		if err := atomicfile.Rename(store.PinFile(name), store.RemovedFile(name)); err != nil {
 			return err
 		}
@@ -78,9 +79,16 @@ func Remove(ctx context.Context, installed *catalog.Catalog, name string) error 
 		if !isStandard {
 			os.RemoveAll(cfg.CompiledDir(name))
 		}
-		// A cache can hold the owner's text, and the next module of this name may be anyone's.
+		// A cache or data can hold the owner's text, and the next module of this name may be anyone's.
+		if _, err := os.Lstat(cfg.DataDir(name)); err == nil && !isStandard {
+			keptData = cfg.DataDir(name) + time.Now().Format(".removed-20060102-150405.000")
+			if err := atomicfile.Rename(cfg.DataDir(name), keptData); err != nil {
+				return err
+			}
+		}
 		return os.RemoveAll(cfg.CacheDir(name))
 	})
+	return keptData, err
 }
 
 // change runs under the store's lock, and leaves a new stamp for the hosts that are running.
