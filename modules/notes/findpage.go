@@ -54,23 +54,24 @@ func (a findArgs) page(files []foundFile, pattern string) (string, findData, err
 		}
 		mtime := timestamp(file.ModifiedMs)
 		rows := []string{a.fileRow(file, mtime)}
-		room := sdk.PageChars - text.Len() - len(rows[0])
+		size := len(rows[0])
 		for _, m := range matches {
-			row := fmt.Sprintf(" %d: %s\n", m.Line, m.shown)
-			if room -= len(row) + 1; room < 0 && len(rows) > 1 {
-				break
-			}
-			rows = append(rows, row)
+			rows = append(rows, fmt.Sprintf(" %d: %s\n", m.Line, m.shown))
+			size += len(rows[len(rows)-1]) + 1
 		}
-		isCut := room < 0 || len(matches) == mostLines
-		if isCut && len(data.Files) > 0 {
+		// A file is split only if no page could hold it.
+		room := sdk.PageChars - text.Len()
+		if len(data.Files) > 0 && size > room && (size <= sdk.PageChars || room < sdk.PageChars/2) {
 			data.NextOffset = first
 			break
 		}
+		for ; size > room && len(rows) > 2; rows = rows[:len(rows)-1] {
+			size -= len(rows[len(rows)-1]) + 1
+		}
 		text.WriteString(strings.Join(rows, ""))
 		data.Files = append(data.Files, listedFile{file.Path, mtime, matches[:len(rows)-1]})
-		if next := first + skip + len(rows) - 1; isCut && next < first+file.matches {
-			data.NextOffset = next
+		if len(rows)-1 < len(matches) {
+			data.NextOffset = first + skip + len(rows) - 1
 			break
 		}
 	}
@@ -111,13 +112,13 @@ func (a findArgs) fileRow(file foundFile, mtime string) string {
 }
 
 // mostLines is more than fit a page.
-const mostLines = sdk.PageChars / 6
+const mostLines = sdk.PageChars / len(" 1: \n")
 
 // lines fetches a file's matching lines after the first few. A file that has just gone has none.
 func (f foundFile) lines(pattern string, skip int) ([]match, error) {
 	matches := []match{}
 	if pattern != "" {
-		found, err := notes.GrepLines(f.Path, wit.LinesRequest{Pattern: pattern, Skip: int64(skip), Limit: mostLines, LineBytes: storedLine})
+		found, err := notes.GrepLines(f.Path, wit.LinesRequest{Pattern: pattern, Skip: int64(skip), Limit: int64(mostLines), LineBytes: storedLine})
 		for _, line := range found {
 			indent := len(line.Text) - len(strings.TrimLeft(line.Text, " \t"))
 			matches = append(matches, match{int(line.Number), line.Text, shorten(line.Text[indent:], int(line.MatchAt)-indent, shownLine)})

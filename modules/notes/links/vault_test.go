@@ -25,6 +25,7 @@ func TestResolve(t *testing.T) {
 		{"n.md", "![[p.png|100]]", "img/p.png"},
 		{"n.md", "[[p]]", ""},
 		{"a/n.md", "[t](b/)", "a/b"},
+		{"n.md", "## Logseq\n\t- [[x/y]]", "pages/x___y.md"},
 		{"n.md", "[label]([[x/y]])", "pages/x___y.md"},
 	} {
 		found, _ := markdown.LinksAndTags(c.link)

@@ -30,7 +30,7 @@ type Link struct {
 func LinksAndTags(note string) (links []Link, tags []string) {
 	note = lines.WithLF(note)
 	links = frontmatterLinks(note)
-	for part, node := range nodes(inlineParser, note) {
+	for part, node := range nodes(inlineParser, withLogseqItems(note)) {
 		if link, ok := part.link(node); ok {
 			links = append(links, link)
 		} else if node.Kind() == kindTag {
@@ -43,6 +43,19 @@ func LinksAndTags(note string) (links []Link, tags []string) {
 		links[i].Line = counter.Line(links[i].Start)
 	}
 	return links, tags
+}
+
+// withLogseqItems gives back the dash that Logseq leaves off a heading's list item, without which
+// the items under it would be indented code. Every offset stays as it was.
+func withLogseqItems(note string) string {
+	pieces := strings.SplitAfter(note, "\n\t- ")
+	for i, piece := range pieces[:len(pieces)-1] {
+		start := lines.Start(piece, len(piece)-len("\n\t- "))
+		if (start > 0 || i == 0) && (strings.HasPrefix(piece[start:], "# ") || strings.HasPrefix(piece[start:], "##")) {
+			pieces[i] = piece[:start] + "- " + piece[start+len("- "):]
+		}
+	}
+	return strings.Join(pieces, "")
 }
 
 func frontmatterLinks(note string) (links []Link) {
