@@ -10,7 +10,7 @@ var passwordFlags = [...]struct {
 }{
 	{"-p", true, []string{"mysql", "mariadb", "7z ", "rar "}},
 	{"-p", false, []string{"sshpass ", " login ", "mongosh ", "mongo "}},
-	{"-P", false, []string{"zip ", "sqlcmd ", "mosquitto_", "ipmitool "}},
+	{"-P", false, []string{"zip ", "sqlcmd ", "mosquitto_", "ipmitool "}}, //nolint:misspell // a program
 	{"-a", false, []string{"redis-cli "}},
 	{"-k", false, []string{"openssl "}},
 	{"-K", false, []string{"openssl "}},

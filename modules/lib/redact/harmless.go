@@ -146,7 +146,7 @@ func isReference(value string) bool {
 func isCode(value string) bool {
 	end := span(value, 0, unlimited, func(c byte) bool { return isAlnum(c) || oneOf(c, "_.:?") })
 	name, rest := value[:end], value[end:]
-	if len(name) < 3 || isDigit(name[0]) || count(name, isDigit) > 4 {
+	if len(name) < 3 || isDigit(name[0]) || count(name, isDigit) > 4 && !hasAnyPrefix(rest, "()", "({") {
 		return false
 	}
 	// A name's digits may stand anywhere, as in b64decode and fromX509.

@@ -27,7 +27,7 @@ var (
 // grammar, so it covers labels, sentences and languages that the other rules do not. s[i] starts a word.
 func mentioned(s string, i int) secret {
 	start := spanBack(s, i, 4, func(c byte) bool { return oneOf(c, symbols+"_+-") })
-	if before := at(s, start-1); !isSpace(before) && before < 0x80 && !oneOf(before, "\"'`=:") {
+	if before := at(s, start-1); !isSpace(before) && before < 0x80 && !oneOf(before, "\"'`=:>") {
 		return secret{}
 	}
 	run := s[start:span(s, start, window, func(c byte) bool { return !isSpace(c) && c != ':' && c != '=' })]
@@ -39,7 +39,7 @@ func mentioned(s string, i int) secret {
 		return secret{}
 	}
 	r, kind := lastMention(labelBefore(s, start))
-	if r == password && looksLikePassword(value) || r == credential && looksLikeToken(value) {
+	if r == password && looksLikePassword(value) || r == credential && looksLikeToken(value, at(s, start-1) != ' ' || !inLine(at(s, spanBack(s, start, longestName, isBlank)-1))) {
 		return knownOr(s, secret{start, bareValueEnd(s, start, unlimited), kind})
 	}
 	return secret{}
@@ -53,13 +53,15 @@ func looksLikePassword(value string) bool {
 	return strings.ContainsAny(value, symbols) && !isAddress || has(value, isUpper) && has(value, isLower) && !isWords(value)
 }
 
-func looksLikeToken(value string) bool {
-	return len(value) >= 24 && all(value, isEncoded) && !isWords(value) && !isUUID(value)
+// looksLikeToken asks less of a value that is set apart, by quotes, tags or a line of its own.
+func looksLikeToken(value string, apart bool) bool {
+	return (len(value) >= 24 || apart && len(value) >= 16 && count(value, isDigit) > 1) && all(value, isEncoded) && !isWords(value) && !isUUID(value)
 }
 
-// labelBefore returns the clause that leads up to s[i]. That is on the line above if it ends with a colon.
+// labelBefore returns the clause that leads up to s[i]. That is on the line above if it ends with a colon or the like.
 func labelBefore(s string, i int) string {
-	if gap := spanBack(s, i, longestName, func(c byte) bool { return isSpace(c) || isQuote(c) || oneOf(c, "-*[") }); at(s, gap-1) == ':' {
+	open := len(strings.TrimSuffix(s[:i], "<string>"))
+	if gap := spanBack(s, open, longestName, func(c byte) bool { return isSpace(c) || isQuote(c) || oneOf(c, "-*[") }); oneOf(at(s, gap-1), `:=>\`) {
 		i = gap
 	}
 	label := behind(s, i)

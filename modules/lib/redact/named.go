@@ -141,7 +141,7 @@ func pairName(s string, i int) string {
 // secondOfLogin gives where the password of ("user", "password") at s[i] starts, or 0.
 func secondOfLogin(s string, i int) int {
 	comma := span(s, i+1, longestName, func(c byte) bool { return isDotted(c) || isQuote(c) || c == '@' })
-	if second := skipBlanks(s, comma+1); (at(s, i) == '(' || at(s, i-1) == '(') && at(s, comma) == ',' && isQuote(at(s, second)) {
+	if second := skipBlanks(s, comma+1); (oneOf(at(s, i), "([") || at(s, i-1) == '(') && at(s, comma) == ',' && isQuote(at(s, second)) {
 		return second
 	}
 	return 0
@@ -167,12 +167,12 @@ func wordsValue(s string, i int, where certainty) secret {
 	end := span(s, i, window, func(c byte) bool { return isAlnum(c) || c == ' ' })
 	value := strings.TrimSpace(s[i:end])
 	first, _, _ := strings.Cut(strings.ToLower(value), " ")
-	words := len(strings.Fields(value))
+	words := len(strings.Fields(strings.TrimPrefix(value, "the ")))
 	describes := words < 4 && listed(keywords, first) || hasAnySuffix(first, "ed", "ing", "ly", "able", "ible", "ive", "ory")
 	switch {
-	case where == adjacent, !isWords(value), isSentence(value), isStandIn(value), len(value) < 6:
+	case where == adjacent, !isWords(value), isSentence(strings.TrimPrefix(value, "the ")), isStandIn(value), len(value) < 6:
 	case bareValueEnd(s, end-1, window) > end, !endsLine(s, end) && at(s, end) != '.':
-	case words >= 4 && where > inProse, !describes && (words >= 4 || words == 3 && endsLine(s, end) || words == 1 && where == inProse):
+	case words >= 4 && where > inProse, !describes && (words >= 4 || words == 3 && endsLine(s, end) && first != "the" || words == 1 && where == inProse):
 		return secret{i, i + len(value), "PASSWORD"}
 	}
 	return secret{}

@@ -22,7 +22,7 @@ const (
 	// notSecret names what a token or key is for, when that is no secret.
 	notSecret = " public pub publishable site cache idempotency primary foreign sort partition row object s host gpg" +
 		" next page continuation cursor cancellation max min eos bos pad unk sep mask stop design existing" +
-		" has is use show hide require no routing dedup lookup hash project issue hashed ssh pgp dkim verification citation cite bibtex "
+		" forgot has is use show hide require no routing dedup lookup hash project issue hashed ssh pgp dkim verification citation cite bibtex "
 	secretKeys = " api access secret private priv signing encryption master license licence account auth client app" +
 		" application subscription shared preshared admin service deploy consumer hmac jwt "
 	passwordWords = " passphrase mnemonic requirepass pass pw pwd psk passcode passwort kennwort senha contraseña wachtwoord hasło passe пароль "
