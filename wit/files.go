@@ -98,12 +98,13 @@ type SkipReason string
 
 // The reasons for a Skip.
 const (
-	Pruned       SkipReason = "pruned"
-	Unreadable   SkipReason = "unreadable"
-	BadLink      SkipReason = "bad-link"
-	LinkedFolder SkipReason = "linked-folder"
-	TooDeep      SkipReason = "too-deep"
-	NotText      SkipReason = "not-text"
+	Pruned        SkipReason = "pruned"
+	Unreadable    SkipReason = "unreadable"
+	BadLink       SkipReason = "bad-link"
+	LinkedFolder  SkipReason = "linked-folder"
+	TooDeep       SkipReason = "too-deep"
+	NotDownloaded SkipReason = "not-downloaded"
+	NotText       SkipReason = "not-text"
 )
 
 // Skip is something that a walk did not list, or did not enter.
@@ -112,7 +113,7 @@ type Skip struct {
 	Reason SkipReason
 }
 
-// Tree is a Listing, and what was skipped up to its end.
+// Tree is a Listing, and what was skipped on the way.
 type Tree struct {
 	Listing     Listing
 	Skipped     []Skip

@@ -54,12 +54,13 @@ func searchedOnRequest(path string) bool {
 }
 
 var skipReasons = map[wit.SkipReason]string{
-	wit.Pruned:       "dependency folders, searched only when path names them",
-	wit.Unreadable:   "cannot be read",
-	wit.BadLink:      "links that lead outside the notes, or nowhere",
-	wit.LinkedFolder: "links to folders, which are not entered",
-	wit.NotText:      "not UTF-8 text of up to 16 MiB",
-	wit.TooDeep:      "nested too deep",
+	wit.Pruned:        "dependency folders, searched only when path names them",
+	wit.Unreadable:    "cannot be read",
+	wit.BadLink:       "links that lead outside the notes, or nowhere",
+	wit.LinkedFolder:  "links to folders, which are not entered",
+	wit.NotText:       "not UTF-8 text of up to 16 MiB",
+	wit.NotDownloaded: "kept in the cloud and not downloaded",
+	wit.TooDeep:       "nested too deep",
 }
 
 // describeSkips has a line for each reason why a walk left out something within a folder.

@@ -42,11 +42,10 @@ func TestAChangeKeepsAccessAndAttributes(t *testing.T) {
 	}
 	for _, name := range []string{"shared.md", "plain.md"} {
 		before := attributesOf(t, h.Path(notesRoot, name))
-		change := func(tool string, a args) kit.Result {
+		change := func(tool string, a args) {
 			a["path"] = name
-			result := h.Call(tool, a).OK()
+			h.Call(tool, a).OK()
 			require.Equal(t, before, attributesOf(t, h.Path(notesRoot, name)), "%s %s", tool, name)
-			return result
 		}
 		change("research_edit_file", args{"old_text": "one", "new_text": "two"})
 		change("research_append_file", args{"content": "three\n"})

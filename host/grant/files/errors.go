@@ -41,7 +41,12 @@ func explain(path string, err error) error {
 		return wit.Failed.Errorf("%q could not be opened: there are too many open files; try again, or raise the limit (ulimit -n)", path)
 	case unix.EROFS:
 		return wit.Failed.Errorf("cannot write %q: the folder is on a read-only file system", path)
-	case unix.EACCES, unix.EPERM:
+	case unix.EDEADLK:
+		return wit.Failed.Errorf("%q is kept in the cloud and not downloaded; in Finder, choose Keep Downloaded for its folder", path)
+	case unix.EPERM:
+		return wit.Failed.Errorf("permission denied for %q: it is locked, or the system protects it; on macOS, allow the program that runs "+
+			"Rockpool in System Settings > Privacy & Security > Files and Folders, or Full Disk Access", path)
+	case unix.EACCES:
 		return wit.Failed.Errorf("permission denied for %q: the file or its folder is read-only, or another user's", path)
 	case unix.ENAMETOOLONG:
 		return wit.TooLarge.Errorf("a name in %.300q is longer than the file system allows (usually 255 bytes)", path)

@@ -7,6 +7,7 @@
 package files
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -38,6 +39,11 @@ type Grant struct {
 	config   *config.Config
 	ownFiles []string
 
+	lockDir string
+
+	names nameCache
+	// lastPage is where the next page of a listing can start.
+	lastPage atomic.Pointer[listedPage]
 	// seen is set once the root has existed.
 	seen  atomic.Bool
 	mu    sync.Mutex
@@ -73,6 +79,9 @@ func newPrivate(rules Rules, s kind.Setup, path string) *Grant {
 		kind: rules.Kind, path: path, verbs: rules.Verbs, access: rules.Access, history: rules.History,
 		maxBytes: rules.maxMiB() << 20, historyBytes: rules.historyMiB(s.Settings) << 20, historySetting: "the module's historyMiB",
 		blocked: []string{trashName, draftName}, exclude: rules.Exclude.Get(s.Settings), attachments: rules.Attachments,
+	}
+	if s.Config != nil {
+		g.lockDir = filepath.Join(s.Config.StateDir, "locks")
 	}
 	if rules.HistoryMiB.Setting != "" {
 		g.historySetting = "the setting " + s.Key(rules.HistoryMiB.Setting)

@@ -130,6 +130,9 @@ func (s *search) see(f found) error {
 	if f.barred || !is(f.stat, unix.S_IFREG) || !s.grant.allowsExtension(f.name) {
 		return nil
 	}
+	if isInCloud(f.stat) {
+		return s.skip(f.path, wit.NotDownloaded)
+	}
 	if filter := s.grant.filters.get(f.path, changeStamp(f.stat)); filter != nil && !s.pattern.MayMatch(filter) {
 		return nil
 	}

@@ -31,6 +31,7 @@ const (
 type history struct {
 	// top is .trash/rockpool. A writer holds its lock, and takes no other meanwhile.
 	top, dir int
+	lock     *os.File
 	// names are oldest first.
 	names []string
 }
@@ -81,7 +82,7 @@ func lockHistory(ctx context.Context, root *rootInfo, segments []string, create 
 	if err != nil {
 		return nil, err
 	}
-	if err = lockFolder(ctx, h.top); err == nil {
+	if h.lock, err = root.lockFolder(ctx, h.top); err == nil {
 		hideFromGit(h.top)
 		err = h.readNames()
 	}
@@ -95,6 +96,7 @@ func lockHistory(ctx context.Context, root *rootInfo, segments []string, create 
 func (h *history) close() {
 	closeFD(h.dir)
 	closeFD(h.top)
+	h.lock.Close()
 }
 
 func (h *history) readNames() (err error) {

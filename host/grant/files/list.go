@@ -3,8 +3,10 @@ package files
 import (
 	"context"
 	"errors"
+	"fmt"
 	"hash/maphash"
 	"io/fs"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -42,14 +44,38 @@ func (*Session) Walk(ctx context.Context, g *Grant, walk wit.WalkRequest) (wit.T
 		request.Limit = wit.MaxList
 	}
 	page := pager{grant: g, root: p.root, request: request, now: time.Now(), Tree: wit.Tree{Listing: wit.Listing{Stamp: 1}}}
-	err = g.visit(ctx, p, visitor{request.Recursive, walk.Prune, page.add, page.skip})
+	v := visitor{recursive: request.Recursive, prune: walk.Prune, see: page.add, skip: page.skip}
+	listed := fmt.Sprintf("%q %q %v %v", p.path(), walk.Prune, request.Recursive, request.OnlyReadable)
+	if before := g.lastPage.Load().entryBefore(listed, request.Offset); before != "" {
+		v.after, page.seen = strings.Split(before, "/")[len(p.segments):], request.Offset
+	}
+	err = g.visit(ctx, p, v)
 	if err != nil && !errors.Is(err, fs.SkipAll) {
 		return wit.Tree{}, explain(p.path(), err)
+	}
+	if page.Listing.More {
+		g.lastPage.Store(&listedPage{listed, max(request.Offset, 0), page.Listing.Entries, page.now})
 	}
 	if page.Listing.Stamp != 0 && page.Listing.Stamp == request.Since {
 		page.Listing.Entries, page.Listing.Unchanged = nil, true
 	}
 	return page.Tree, nil
+}
+
+// listedPage is a page that has more after it. The next starts from its entries, and so need not count all those before.
+type listedPage struct {
+	listed  string
+	offset  int64
+	entries []wit.Entry
+	made    time.Time
+}
+
+// entryBefore is the path of the entry before an offset, if the page is a recent one of the same listing and has it.
+func (p *listedPage) entryBefore(listed string, offset int64) string {
+	if p == nil || p.listed != listed || offset <= p.offset || offset-p.offset > int64(len(p.entries)) || time.Since(p.made) > time.Minute {
+		return ""
+	}
+	return p.entries[offset-p.offset-1].Path
 }
 
 var pathSeed = maphash.MakeSeed()
@@ -96,6 +122,9 @@ func (p *pager) add(f found) (err error) {
 	readable := is(f.stat, unix.S_IFREG) && p.grant.allowsExtension(f.name)
 	if !f.barred && is(f.stat, unix.S_IFLNK) {
 		f.stat, err = p.followLink(f.path)
+	}
+	if !f.barred && readable && p.request.OnlyReadable && isInCloud(f.stat) { // a search must not download a whole vault
+		return p.skip(f.path, wit.NotDownloaded)
 	}
 	if f.barred || p.request.OnlyReadable && !readable || !is(f.stat, unix.S_IFREG) && !is(f.stat, unix.S_IFDIR) {
 		return err

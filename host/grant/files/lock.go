@@ -3,7 +3,10 @@ package files
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -23,15 +26,15 @@ const (
 // needs no lock file, holds across processes and overlapping grants, and ends
 // with the process however it dies.
 type Session struct {
-	held map[identity]int
+	held map[identity]*os.File
 	// madeFolders is set by a Lock that had to make its file's folder.
 	madeFolders bool
 }
 
 // Close releases the session's locks.
 func (c *Session) Close() error {
-	for _, fd := range c.held {
-		closeFD(fd)
+	for _, lock := range c.held {
+		lock.Close()
 	}
 	c.held = nil
 	return nil
@@ -52,25 +55,23 @@ func (c *Session) Lock(ctx context.Context, g *Grant, place wit.Place) (none wit
 	if err != nil {
 		return none, err
 	}
-	id := identify(statOf(p.dir))
-	if _, ok := c.held[id]; ok {
-		p.close()
-		return none, nil
-	}
+	defer p.close()
 	if c.held == nil {
-		c.held = map[identity]int{}
+		c.held = map[identity]*os.File{}
 	}
-	c.held[id] = p.dir
+	if p.lock != nil { // else the session has it already
+		c.held[identify(statOf(p.dir))], p.lock = p.lock, nil
+	}
 	return none, nil
 }
 
-// resolveLocked is resolve for a writer. Closing the path unlocks it.
+// resolveLocked is resolve for a writer. Closing the result unlocks its folder.
 func (c *Session) resolveLocked(ctx context.Context, g *Grant, path string, options resolveOptions) (*resolvedPath, error) {
 	p, err := g.resolve(path, options)
 	if err != nil {
 		return nil, err
 	}
-	if err = c.lock(ctx, p.dir); err == nil {
+	if err = c.lock(ctx, p); err == nil {
 		err = g.lookAgain(p, options)
 	}
 	if err != nil {
@@ -88,53 +89,80 @@ func (g *Grant) lookAgain(p *resolvedPath, options resolveOptions) error {
 	return g.checkKind(p, p.path(), options)
 }
 
-// lock locks folders until their descriptors are closed. Calls cannot deadlock, since they
+// lock locks the paths' folders until the paths are closed. Calls cannot deadlock, since they
 // wait long only for a folder that comes after all that they hold, in an order that every process agrees on.
-func (c *Session) lock(ctx context.Context, dirs ...int) error {
-	byIdentity := map[identity]int{}
-	for _, dir := range dirs {
-		byIdentity[identify(statOf(dir))] = dir
+func (c *Session) lock(ctx context.Context, all ...*resolvedPath) (err error) {
+	byFolder := map[identity]*resolvedPath{}
+	for _, p := range all {
+		byFolder[identify(statOf(p.dir))] = p
 	}
-	for _, id := range slices.SortedFunc(maps.Keys(byIdentity), identity.compare) {
-		if _, held := c.held[id]; held {
+	for _, id := range slices.SortedFunc(maps.Keys(byFolder), identity.compare) {
+		if c.held[id] != nil {
 			continue
 		}
-		wait := ctx
+		wait, p := ctx, byFolder[id]
 		if slices.ContainsFunc(slices.Collect(maps.Keys(c.held)), func(held identity) bool { return held.compare(id) > 0 }) {
 			var cancel context.CancelFunc
 			wait, cancel = context.WithTimeoutCause(ctx, outOfOrderWait, wit.Changed.Errorf("another call is busy in that folder; try again"))
 			defer cancel()
 		}
-		if err := lockFolder(wait, byIdentity[id]); err != nil {
+		if p.lock, err = p.root.lockFolder(wait, p.dir); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func lockFolder(ctx context.Context, dir int) error {
-	if err := unix.Flock(dir, unix.LOCK_EX|unix.LOCK_NB); !errors.Is(err, unix.EWOULDBLOCK) {
-		return err
-	}
-	// The wait cannot be interrupted, so it runs on a duplicate. The lock belongs
-	// to both; if the caller has gone by then, closing the duplicate frees it.
-	duplicate, err := unix.FcntlInt(uintptr(dir), unix.F_DUPFD_CLOEXEC, 0)
+// lockFolder returns a file that holds the folder's lock until it is closed. Where a drive cannot lock
+// a folder, as with SMB on macOS, a file in the state folder stands in for it.
+func (root *rootInfo) lockFolder(ctx context.Context, dir int) (*os.File, error) {
+	fd, err := openFolder(dir, ".")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	locked := make(chan error, 1)
-	go func() {
-		err := unix.Flock(duplicate, unix.LOCK_EX)
-		for errors.Is(err, unix.EINTR) {
-			err = unix.Flock(duplicate, unix.LOCK_EX)
+	lock, err := lockFile(ctx, os.NewFile(uintptr(fd), ""))
+	if errno, _ := errors.AsType[unix.Errno](err); !slices.Contains(cannotLock, errno) || root.lockDir == "" {
+		return lock, err
+	}
+	if err := os.MkdirAll(root.lockDir, 0o700); err != nil {
+		return nil, err
+	}
+	id := identify(statOf(dir))
+	if lock, err = os.OpenFile(filepath.Join(root.lockDir, fmt.Sprint(id.device, "-", id.inode)), os.O_RDWR|os.O_CREATE, 0o600); err != nil {
+		return nil, err
+	}
+	return lockFile(ctx, lock)
+}
+
+var cannotLock = []unix.Errno{unix.EISDIR, unix.ENOLCK, unix.EOPNOTSUPP, unix.ENOTSUP, unix.ENOSYS, unix.EBADF}
+
+// lockFile returns the file once it is locked, and else closes it.
+func lockFile(ctx context.Context, file *os.File) (*os.File, error) {
+	fd := int(file.Fd())
+	err := unix.Flock(fd, unix.LOCK_EX|unix.LOCK_NB)
+	if errors.Is(err, unix.EWOULDBLOCK) {
+		// The wait cannot be interrupted. If the caller has gone by its end, the lock is given up at once.
+		locked := make(chan error)
+		go func() {
+			err := unix.Flock(fd, unix.LOCK_EX)
+			for errors.Is(err, unix.EINTR) {
+				err = unix.Flock(fd, unix.LOCK_EX)
+			}
+			select {
+			case locked <- err:
+			case <-ctx.Done():
+				file.Close()
+			}
+		}()
+		select {
+		case err = <-locked:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
 		}
-		closeFD(duplicate)
-		locked <- err
-	}()
-	select {
-	case err := <-locked:
-		return err
-	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	return file, nil
 }

@@ -80,9 +80,18 @@ func foldPath(segments []string) []string {
 }
 
 // lookAlikes are the names that a missing one may have meant: its other Unicode spelling, or else all that fold as it does.
-func lookAlikes(names []string, name string) []string {
-	folded := fold(name)
-	names = slices.DeleteFunc(names, func(other string) bool { return fold(other) != folded })
+func (f folderNames) lookAlikes(name string) (names []string) {
+	wanted := fold(name)
+	for i, folded := range f.folded {
+		if folded == wanted {
+			names = append(names, f.names[i])
+		}
+	}
+	for _, other := range f.added {
+		if fold(other) == wanted {
+			names = append(names, other)
+		}
+	}
 	if at := slices.IndexFunc(names, func(other string) bool { return norm.NFC.String(other) == norm.NFC.String(name) }); at >= 0 {
 		return names[at : at+1]
 	}

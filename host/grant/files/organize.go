@@ -112,7 +112,7 @@ func (c *Session) Move(ctx context.Context, g *Grant, request wit.MoveRequest) (
 }
 
 func (c *Session) move(ctx context.Context, g *Grant, from, to *resolvedPath, options resolveOptions) error {
-	if err := c.lock(ctx, from.dir, to.dir); err != nil {
+	if err := c.lock(ctx, from, to); err != nil {
 		return err
 	}
 	if err := cmp.Or(g.lookAgain(from, options), checkMovable(from, from.path()), to.look(), checkNewName(to.name)); err != nil {
@@ -128,7 +128,7 @@ func (c *Session) move(ctx context.Context, g *Grant, from, to *resolvedPath, op
 		if err != nil || identify(to.stat) != identify(from.stat) || fold(to.name) != fold(from.name) || slices.Contains(names, to.name) {
 			return exists(cmp.Or(to.path(), "."))
 		}
-		rename = unix.Renameat
+		rename = renameInTwoSteps
 	}
 	carried := [][]string{nil}
 	if from.isFolder() {
@@ -145,6 +145,20 @@ func (c *Session) move(ctx context.Context, g *Grant, from, to *resolvedPath, op
 		_ = carryHistory(ctx, from.root, slices.Concat(from.segments, inner), slices.Concat(to.segments, inner))
 	}
 	return errors.Join(g.sync(to.dir), g.sync(from.dir))
+}
+
+// renameInTwoSteps changes a name's case on a drive that would take one step for no change.
+// A crash between the two leaves the file in plain view.
+func renameInTwoSteps(fromDir int, from string, toDir int, to string) error {
+	between := "renaming " + to
+	if err := renameNew(fromDir, from, toDir, between); err != nil {
+		return err
+	}
+	err := renameNew(toDir, between, toDir, to)
+	if err != nil {
+		_ = renameNew(toDir, between, fromDir, from)
+	}
+	return err
 }
 
 // contents lists the files in a folder that is about to move, relative to it.

@@ -21,6 +21,8 @@ const maxLinks = 16
 type resolvedPath struct {
 	root *rootInfo
 	dir  int
+	// lock, unless nil, holds the folder's lock.
+	lock *os.File
 	// name is as spelled on disk, and "." for the root.
 	name string
 	// segments lead here from the root, through no link.
@@ -32,7 +34,11 @@ type resolvedPath struct {
 	isLink, lookAlike bool
 }
 
-func (p *resolvedPath) close()         { closeFD(p.dir) }
+func (p *resolvedPath) close() {
+	closeFD(p.dir)
+	p.lock.Close()
+}
+
 func (p *resolvedPath) path() string   { return strings.Join(p.segments, "/") }
 func (p *resolvedPath) isFolder() bool { return is(p.stat, unix.S_IFDIR) }
 
@@ -192,11 +198,11 @@ func (g *Grant) find(p *resolvedPath) error {
 	}
 	// A name with a tilde may be a Windows drive's second name for one that is out of reach.
 	if g.hasPeoplesNames() && (p.stat == nil || strings.Contains(p.name, "~")) {
-		names, err := readFolder(p.dir)
+		folder, err := g.names.recall(p.dir)
 		if err != nil {
 			return err
 		}
-		switch names = lookAlikes(names, p.name); {
+		switch names := folder.lookAlikes(p.name); {
 		case len(names) > 1:
 			return wit.Invalid.Errorf("%q does not exist, and could mean any of %+q; give one of those exactly", p.path(), names)
 		case len(names) == 1:

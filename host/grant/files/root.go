@@ -26,6 +26,8 @@ type rootInfo struct {
 	real      string
 	location  location
 	protected *protected
+	// lockDir holds the locks of folders that cannot be locked themselves.
+	lockDir string
 	// foldedPrefix is real, folded, as exclusions see it: with a slash at its end and none at its start.
 	foldedPrefix string
 	exclusions   exclusions
@@ -141,7 +143,7 @@ func (g *Grant) makeFolder(parent int, name string) (int, error) {
 
 // inspect refuses a root that lies in a protected place.
 func (g *Grant) inspect(path string) (*rootInfo, error) {
-	info := &rootInfo{real: paths.Real(path), seen: time.Now(), protected: findProtected(g.config, g.ownFiles)}
+	info := &rootInfo{real: paths.Real(path), seen: time.Now(), lockDir: g.lockDir, protected: findProtected(g.config, g.ownFiles)}
 	info.foldedPrefix = strings.Join(append(foldPath(segmentsOf(info.real)), ""), "/")
 	info.exclusions = g.exclusionsIn(info.foldedPrefix)
 	info.location = info.protected.learn(info.real)

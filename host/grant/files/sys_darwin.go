@@ -49,3 +49,6 @@ func aclCall(trap uintptr, fd int, buf []byte) error {
 
 // hasWriter cannot tell, since macOS has no leases for ordinary programs.
 func hasWriter(int) bool { return false }
+
+// isInCloud knows a file or folder whose content iCloud or the like has taken off the disk.
+func isInCloud(stat *unix.Stat_t) bool { return stat.Flags&unix.SF_DATALESS != 0 }

@@ -32,3 +32,5 @@ func hasWriter(fd int) bool {
 	return errors.Is(err, unix.EAGAIN) && unix.Fstatfs(fd, &drive) == nil &&
 		!slices.Contains([]int64{unix.NFS_SUPER_MAGIC, unix.CIFS_SUPER_MAGIC, unix.SMB2_SUPER_MAGIC}, drive.Type)
 }
+
+func isInCloud(*unix.Stat_t) bool { return false }
