@@ -6,7 +6,9 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"rockpool/build/test/kit"
@@ -37,6 +39,26 @@ func TestAppendsBesideAnotherProgramLoseNothing(t *testing.T) {
 	}
 	require.ElementsMatch(t, lines, strings.SplitAfter(h.Read(notesRoot+"log.md"), "\n")[:len(lines)])
 	require.Equal(t, h.Read(notesRoot+"log.md"), h.Read("second name"))
+}
+
+// Strace holds up the rename, so that the append falls between the last check and it.
+func TestAnAppendInTheInstantOfAnEditIsKept(t *testing.T) {
+	t.Parallel()
+	h := kit.NewHome(t, nil)
+	h.Write(notesRoot+"log.md", "first\n")
+	failAt(h, "renameat,renameat2:delay_enter=3s", notesRoot)
+	var job sync.WaitGroup
+	job.Go(func() {
+		assert.Eventually(t, func() bool { _, err := os.Stat(h.Path(notesRoot, ".rockpool-tmp")); return err == nil }, time.Minute, time.Millisecond)
+		time.Sleep(1500 * time.Millisecond)
+		file := openAppending(h, "log.md")
+		fmt.Fprintln(file, "second")
+		file.Close()
+	})
+	result := h.Call("research_edit_file", args{"path": "log.md", "old_text": "first", "new_text": "1st"})
+	job.Wait()
+	// On a very slow machine the append comes before the check, and the edit is refused.
+	require.Equal(t, map[bool]string{false: "1st\nsecond\n", true: "first\nsecond\n"}[result.Failed], h.Read(notesRoot+"log.md"))
 }
 
 func TestAFileThatAnotherProgramWritesIsNotReplaced(t *testing.T) {

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"math"
@@ -48,6 +49,10 @@ func (g *Grant) replace(p *resolvedPath, like *attributes, fill func(draft *os.F
 	if err := g.sync(fd); err != nil {
 		return err
 	}
+	var oldEnd []byte
+	if old != nil {
+		oldEnd = bytesBefore(old, p.stat.Size)
+	}
 	switch {
 	case p.stat == nil:
 		err = renameNew(p.dir, draftName, p.dir, p.name)
@@ -64,8 +69,21 @@ func (g *Grant) replace(p *resolvedPath, like *attributes, fill func(draft *os.F
 	if err != nil {
 		return err
 	}
-	p.stat = statOf(fd)
-	return g.sync(p.dir)
+	before := p.stat
+	p.stat, err = statOf(fd), g.sync(p.dir)
+	// An appender may have opened the old file just as it was replaced. What it added belongs in the new one.
+	if old != nil && awaitWriters(old) && statOf(int(old.Fd())).Size > before.Size && bytes.Equal(oldEnd, bytesBefore(old, before.Size)) {
+		late, _ := io.ReadAll(io.NewSectionReader(old, before.Size, g.maxBytes))
+		_ = g.appendInPlace(p, []wit.Piece{{Bytes: late}}) // the change itself is made
+	}
+	return err
+}
+
+// bytesBefore reads enough before an offset to tell an append from a new text.
+func bytesBefore(file *os.File, offset int64) []byte {
+	const enough = 4096
+	text, _ := io.ReadAll(io.NewSectionReader(file, max(offset-enough, 0), min(offset, enough)))
+	return text
 }
 
 // createDraft makes a file that has a new file's mode, or is private until it gets another's.

@@ -45,11 +45,8 @@ func (g *Grant) withHistory(ctx context.Context, p *resolvedPath, change func() 
 		return err
 	}
 	// The change is made, so what follows cannot fail it.
-	if old != nil && identify(before.stat) != identify(p.stat) {
-		awaitWriters(old) // one may have opened the file just as it was replaced
-		if !sameContent(before.stat, statOf(int(old.Fd()))) {
-			_ = s.save(old, true)
-		}
+	if old != nil && identify(before.stat) != identify(p.stat) && !sameContent(before.stat, statOf(int(old.Fd()))) {
+		_ = s.save(old, true) // another program wrote to it just as it was replaced
 	}
 	// Copies of new files must not use up the room that changes need.
 	if p.stat.Size <= versionlog.MaxText && (old != nil || s.used+p.stat.Size <= s.limit/2) {
