@@ -60,7 +60,7 @@ func pluginManifest(modules []*manifest.Manifest) object {
 		"activation":  object{"onStartup": true},
 		"cliCommands": []object{{"name": PluginID, "description": "Run and manage Rockpool's modules", "hasSubcommands": true}},
 		"contracts":   object{"tools": tools}, "toolMetadata": metadata, "commandAliases": commands,
-		"configSchema": schema, "uiHints": hints,
+		"configSchema": schema, "uiHints": hints, "configContracts": describeSecrets(modules),
 	}
 }
 
@@ -78,6 +78,9 @@ func shimCatalog(modules []*manifest.Manifest) []object {
 			tools = append(tools, shimTool{tool, Like(m, tool)})
 		}
 		entry := object{"name": m.Name, "defaults": m.Defaults(), "tools": tools, "commands": m.Commands, "skill": m.Passages()}
+		if secrets := m.SecretNames(); len(secrets) > 0 {
+			entry["secrets"] = secrets
+		}
 		if m.Replaces != nil {
 			entry["replaces"] = m.Replaces.Plugin
 		}

@@ -66,6 +66,10 @@ func openObject(sections object) object {
 
 func describeSetting(name string, schema jsonschema.Schema) (*jsonschema.Schema, uiHint) {
 	hint := uiHint{Label: cmp.Or(schema.Title, name), Help: schema.Description}
+	if schema.Format == manifest.SecretFormat {
+		hint.Sensitive = new(true)
+		return &jsonschema.Schema{Types: []string{"string", "object"}}, hint // the value, or a SecretRef
+	}
 	// OpenClaw masks a setting by its name, as it would the switch redactSecrets.
 	if schema.Type == "boolean" || schema.Type == "integer" {
 		hint.Sensitive = new(false)
@@ -78,4 +82,21 @@ func describeSetting(name string, schema jsonschema.Schema) (*jsonschema.Schema,
 	// OpenClaw's validator does not know the "path" format.
 	schema.Title, schema.Description, schema.Format = "", "", ""
 	return &schema, hint
+}
+
+// describeSecrets has OpenClaw look up the SecretRefs in secret settings, and hide those settings.
+func describeSecrets(modules []*manifest.Manifest) object {
+	var paths []object
+	for _, m := range modules {
+		for _, name := range m.SecretNames() {
+			for _, section := range []string{m.Name, "agents.*." + m.Name} {
+				// With an owner, a failed look-up costs only this setting, not the gateway's start.
+				paths = append(paths, object{"path": section + "." + name, "expected": "string", "ownerKind": "capability"})
+			}
+		}
+	}
+	if paths == nil {
+		return object{}
+	}
+	return object{"secretInputs": object{"paths": paths}}
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -43,6 +42,19 @@ type Response struct {
 // Basic is the Authorization header of a user and a password. Either may be a secret setting.
 func Basic(user, password string) string {
 	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user+":"+password))
+}
+
+// Escape makes text safe as a path segment or a query value. Importing net/url instead would add to every module's size.
+func Escape(text string) string {
+	var escaped []byte
+	for _, b := range []byte(text) {
+		if 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || strings.IndexByte("-._~", b) >= 0 {
+			escaped = append(escaped, b)
+		} else {
+			escaped = fmt.Appendf(escaped, "%%%02X", b)
+		}
+	}
+	return string(escaped)
 }
 
 // Send makes the request and waits for its reply.
@@ -119,7 +131,7 @@ func First(timeout time.Duration, requests ...*Pending) (int, error) {
 	wait := wit.WaitRequest{TimeoutMs: milliseconds(timeout)}
 	for i, p := range requests {
 		if p.err != nil {
-			return i, nil
+			return i, nil //nolint:nilerr // its Wait gives the error
 		}
 		wait.Requests = append(wait.Requests, p.id)
 	}
@@ -142,7 +154,7 @@ func (r Request) wire() (request wit.HTTPRequest, err error) {
 		if strings.Contains(request.URL, "?") {
 			separator = "&"
 		}
-		request.URL += separator + url.QueryEscape(name) + "=" + url.QueryEscape(r.Query[name])
+		request.URL += separator + Escape(name) + "=" + Escape(r.Query[name])
 	}
 	hasType := false
 	for name, value := range r.Header {

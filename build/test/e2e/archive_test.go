@@ -16,6 +16,7 @@ import (
 func TestInstallFromArchive(t *testing.T) {
 	o := newOpenClaw(t)
 	o.hideGo()
+	o.Env = append(o.Env, "SENDER_KEY="+keyInVariable)
 	out := t.TempDir()
 	archive := strings.TrimSpace(run(t, "go", "run", "-trimpath", "./build/pack", "plugin", out))
 	require.NoError(t, os.RemoveAll(filepath.Join(out, "plugin")))
@@ -26,6 +27,7 @@ func TestInstallFromArchive(t *testing.T) {
 	o.check("compiles ahead of the first call", compilesAhead)
 	o.check("runs tools", func(t *testing.T, o openClaw) { writesAndReads(t, o, "Hello from an archive.") })
 	o.check("adds a module from a registry", addsFromARegistry)
+	o.check("gives a SecretRef's key to the server alone", keepsASecret)
 	o.check("mends an update", func(t *testing.T, o openClaw) { mendsAnUpdate(t, o, archive) })
 	o.check("removes the module", removesTheModule)
 	o.leavesNothing(func() error { return syscall.Kill(processes(t)[o.host()].parent, syscall.SIGKILL) })

@@ -96,8 +96,9 @@ func TestASecretsFileIsOutOfReach(t *testing.T) {
 	p.Configure(args{
 		"secretProviders": args{"main": args{"source": "file", "path": "~/granted/keys.json"}},
 		"sender":          args{"token": args{"source": "file", "id": "~/granted/key.md"}},
+		"agents":          args{"main": args{"sender": args{"token": args{"source": "file", "id": "~/granted/main.md"}}}},
 	})
-	for _, name := range []string{"keys.json", "key.md"} {
+	for _, name := range []string{"keys.json", "key.md", "main.md"} {
 		p.Write("granted/"+name, secret)
 		p.ask(read(at("any", name))).Fails("denied")
 	}

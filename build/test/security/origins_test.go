@@ -115,7 +115,7 @@ func TestNoOtherOriginIsReached(t *testing.T) {
 	for _, name := range []string{"Host", "hOST", "X-Forwarded-Host", "X_HTTP_Method_Override", "X-Original-URL", "Upgrade", "Transfer-Encoding", "Proxy-Authorization"} {
 		n.Call("sender_send", args{"url": n.api.URL, "header": args{name: forbidden}}).Fails("denied", name)
 	}
-	for name, value := range map[string]string{"Host ": forbidden, ":authority": forbidden, "Accept": "*/*\r\nHost: " + forbidden} {
+	for name, value := range map[string]string{"Host:": forbidden, ":authority": forbidden, "Accept": "*/*\r\nHost: " + forbidden} {
 		n.Call("sender_send", args{"url": n.api.URL, "header": args{name: value}}).Fails("invalid")
 	}
 	n.get(n.api.URL + "/ HTTP/1.1\r\nHost: " + forbidden).Fails("denied")

@@ -113,7 +113,7 @@ func TestAnEchoedSecretIsScrubbed(t *testing.T) {
 		n.api.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
 			conn, _, _ := w.(http.Hijacker).Hijack()
 			_, _ = io.WriteString(conn, reply)
-			conn.Close()
+			_ = conn.Close()
 		})
 		request := args{"url": n.api.URL + path, "header": args{"Authorization": bearer["Authorization"], "Accept-Encoding": "deflate"}}
 		assert.NotContains(t, strings.ToLower(n.Call("sender_send", request).Fails().Text), telltale)
@@ -185,7 +185,7 @@ func TestASecretIsLeftNowhere(t *testing.T) {
 	n.api.HandleFunc("/stray", func(w http.ResponseWriter, _ *http.Request) {
 		conn, _, _ := w.(http.Hijacker).Hijack()
 		_, _ = io.WriteString(conn, "HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n"+apiKey)
-		t.Cleanup(func() { conn.Close() })
+		t.Cleanup(func() { _ = conn.Close() })
 	})
 	request, _ := json.Marshal(args{"url": n.api.URL + "/stray", "header": bearer, "repeat": 1})
 	var seen strings.Builder

@@ -43,7 +43,7 @@ func resolverOf(address func() string) *net.Resolver {
 	return &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) {
 		client, server := net.Pipe()
 		go func() {
-			defer server.Close()
+			defer func() { _ = server.Close() }()
 			var message dnsmessage.Message
 			packet := make([]byte, 2048)
 			if n, err := server.Read(packet); err != nil || message.Unpack(packet[2:n]) != nil {

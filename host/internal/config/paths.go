@@ -84,9 +84,7 @@ func (c *Config) OwnFiles() []string {
 			paths = append(paths, c.Expand(file))
 		}
 	}
-	for _, provider := range c.SecretProviders {
-		paths = append(paths, c.Expand(provider.Path))
-	}
+	paths = append(paths, c.secretFiles()...)
 	return paths
 }
 

@@ -1,11 +1,14 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -72,19 +75,31 @@ func (c *Config) Reveal(secret Secret) (value string, err error) {
 	return value, nil
 }
 
-// SecretFile is the file that a secret is read from, if any. Without a known provider, the id is its path.
-func (c *Config) SecretFile(secret Secret) string {
-	if secret.source != "file" {
-		return ""
-	} else if provider, isKnown := c.SecretProviders[secret.provider]; isKnown {
-		return c.Expand(provider.Path)
+// secretFile is the file of a reference with the source "file". Without a known provider, the id is its path.
+func (c *Config) secretFile(secret Secret) string {
+	return c.Expand(cmp.Or(c.SecretProviders[secret.provider].Path, secret.id))
+}
+
+// secretFiles are those of every provider, and of every reference in any module's or agent's settings.
+func (c *Config) secretFiles() (files []string) {
+	for provider := range c.SecretProviders {
+		files = append(files, c.secretFile(Secret{provider: provider}))
 	}
-	return c.Expand(secret.id)
+	for _, sections := range append(slices.Collect(maps.Values(c.Agents)), c.Sections) {
+		for _, section := range sections {
+			for _, setting := range gjson.ParseBytes(section).Map() {
+				if secret, _ := ParseSecret(setting.Value()); secret.source == "file" {
+					files = append(files, c.secretFile(secret))
+				}
+			}
+		}
+	}
+	return files
 }
 
 func (c *Config) readSecret(secret Secret) (string, error) {
 	provider, isKnown := c.SecretProviders[secret.provider]
-	content, err := ReadText(c.SecretFile(secret))
+	content, err := ReadText(c.secretFile(secret))
 	switch {
 	case err != nil && !isKnown:
 		return "", fmt.Errorf("its id is not a file that can be read, and secretProviders has no %.70q", secret.provider)

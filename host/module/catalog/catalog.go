@@ -74,15 +74,7 @@ func (c *Catalog) StandardDir() string { return filepath.Join(filepath.Dir(c.Exe
 
 // OwnFiles are the places that no grant may reach.
 func (c *Catalog) OwnFiles() []string {
-	own := append(c.Config.OwnFiles(), c.Executable, c.StandardDir())
-	for _, m := range c.Modules {
-		for _, secret := range slices.AppendSeq(slices.Clone(m.agentsSecrets), maps.Values(m.Secrets)) {
-			if file := c.Config.SecretFile(secret); file != "" {
-				own = append(own, file)
-			}
-		}
-	}
-	return own
+	return append(c.Config.OwnFiles(), c.Executable, c.StandardDir())
 }
 
 // Setup is what the kind of a module's grant needs to know.

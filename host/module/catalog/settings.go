@@ -86,6 +86,8 @@ func (m *Module) set(key, name string, value any) error {
 // setSecret skips the setting's schema, whose errors would quote the value. A blank one is not set.
 func (m *Module) setSecret(name string, value any) (err error) {
 	if text, isText := value.(string); isText && strings.TrimSpace(text) == "" {
+		delete(m.Secrets, name) // an agent's section may withdraw the shared one
+		delete(m.Settings, name)
 		return nil
 	}
 	if m.Secrets[name], err = config.ParseSecret(value); err != nil {

@@ -94,6 +94,8 @@ func (s *takeover) carry(name string, value any, switching bool) {
 	switch _, err := s.configured(toolpolicy.Object{name: value}); {
 	case s.module.Manifest.Settings[name] == nil:
 		why = "Rockpool has no such setting"
+	case s.module.Manifest.IsSecret(name):
+		why = "it is a secret, which would be shown here and on a command line"
 	case toolpolicy.Redacted(value):
 		why = "OpenClaw does not show its value"
 	case err != nil:

@@ -6,9 +6,10 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { glob, readFile, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { sendConfig } from "./setup.js";
 import { shared } from "./shared.js";
 
-/** @import { Setup } from "./setup.js" */
+/** @import { Launch, Setup } from "./setup.js" */
 
 const PLATFORM = `${process.platform}-${process.arch === "x64" ? "amd64" : process.arch}`;
 const SOURCES = ["go.{mod,sum}", "*.go", "{host,modules,wit}/**/*.*"];
@@ -44,7 +45,7 @@ export async function findBinary({ root, builds }, say) {
 
 /** @param {string} root */
 async function digestSources(root) {
-  const entries = await Array.fromAsync(glob(SOURCES, { cwd: root, withFileTypes: true, exclude: ({ name }) => name === "shim" }));
+  const entries = await Array.fromAsync(glob(SOURCES, { cwd, withFileTypes: true, exclude: ({ name }) => name === "shim" }));
   const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
   const hash = createHash("sha256");
   for (const file of files.toSorted()) hash.update(await readFile(file)); // oxlint-disable-line no-await-in-loop -- one open file at a time
@@ -58,7 +59,7 @@ async function digestSources(root) {
  */
 async function build(root, builds, digest) {
   try {
-    await runInBackground("go", ["run", "-trimpath", "./build/pack", "binary", join(builds, digest)], root, GO_ENV);
+    await runInBackground("go", ["run", "-trimpath", "./build/pack", "binary", join(builds, digest)], root, { env: GO_ENV, config: "" });
   } catch (error) {
     const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
     const why = code === "ENOENT" ? NO_GO : `Rockpool could not build itself: ${message.replaceAll(`${root}/`, "")}`;
@@ -73,15 +74,16 @@ async function build(root, builds, digest) {
  * @param {string} program
  * @param {string[]} args
  * @param {string} cwd
- * @param {Record<string, string>} env
+ * @param {Launch} launch
  */
-export async function runInBackground(program, args, cwd, env) {
-  const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, stdio: ["ignore", "ignore", "pipe"], detached: true });
+export async function runInBackground(program, args, cwd, { env, config }) {
+  const child = spawn(program, args, { cwd: root, env: { ...process.env, ...env }, stdio: ["ignore", "ignore", "pipe", "pipe"], detached: true });
+  sendConfig(child, config);
   const signal = AbortSignal.any([shared.background.signal, AbortSignal.timeout(BACKGROUND_LIMIT_MS)]);
   const end = () => child.pid && child.exitCode === null && child.signalCode === null && process.kill(-child.pid, "SIGKILL");
   signal.addEventListener("abort", end);
   let stderr = "";
-  child.stderr.setEncoding("utf8").on("data", (text) => (stderr = (stderr + text).slice(-1000)));
+  child.stderr?.setEncoding("utf8").on("data", (text) => (stderr = (stderr + text).slice(-1000)));
   const [code] = await once(child, "close").finally(() => signal.removeEventListener("abort", end));
   if (code !== 0) throw new Error(signal.aborted ? "it was stopped before it finished" : stderr.trim());
 }

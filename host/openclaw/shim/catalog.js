@@ -23,11 +23,13 @@ import { readFileSync } from "node:fs";
 
 /** @typedef {{name: string, description: string, readOnly?: boolean, open?: Value<string[]>}} Command */
 /** @typedef {{heading?: string, text: string, names?: string[]}} Passage */
-/** @typedef {{name: string, replaces?: string, defaults: object, tools?: Tool[], commands?: Command[], skill?: Passage[]}} Module */
+/** @typedef {{name: string, replaces?: string, secrets?: string[], defaults: object, tools?: Tool[], commands?: Command[], skill?: Passage[]}} Module */
 /** @import { Api } from "./index.js" */
 
 /** @type {Module[]} */
 const installed = JSON.parse(readFileSync(new URL("catalog.json", import.meta.url), "utf8"));
+
+export const secretNames = new Set(installed.flatMap((module) => module.secrets ?? []));
 
 /**
  * The modules that are on for any agent.

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { findBinary } from "./binary.js";
-import { setupOf } from "./setup.js";
+import { sendConfig, setupOf } from "./setup.js";
 
 /** @import { Api } from "./index.js" */
 
@@ -42,8 +42,11 @@ export function registerCli(api) {
  * @returns {Promise<number>} The exit code.
  */
 async function run(api, args) {
-  const setup = setupOf(api);
+  const setup = setupOf(api, true);
   const binary = await findBinary(setup, console.error);
-  const [code] = await once(spawn(binary, args, { env: { ...process.env, ...setup.env() }, stdio: "inherit" }), "exit");
+  const { env, config } = setup.launch();
+  const child = spawn(binary, args, { env: { ...process.env, ...env }, stdio: ["inherit", "inherit", "inherit", "pipe"] });
+  sendConfig(child, config);
+  const [code] = await once(child, "exit");
   return code ?? 1;
 }

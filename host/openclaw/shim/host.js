@@ -34,18 +34,18 @@ export function hostOf(api, modules) {
   /** @param {{binary: string, build: string}} wanted */
   function connect({ binary, build }) {
     // The key tells this copy's host from one with other settings or from before an update.
-    const env = setup.env();
-    const key = JSON.stringify(env) + build;
+    const launch = setup.launch();
+    const key = JSON.stringify(launch) + build;
     if (shared.host?.key !== key || !shared.host.connection.open) {
       shared.host?.connection.close();
-      shared.host = { key, connection: new Connection(binary, env, (line) => logger.warn(line)) };
+      shared.host = { key, connection: new Connection(binary, launch, (line) => logger.warn(line)) };
     }
     return shared.host.connection;
   }
 
   async function prepare() {
     const { binary } = await find();
-    const run = (/** @type {string[]} */ ...args) => runInBackground(binary, args, setup.root, setup.env());
+    const run = (/** @type {string[]} */ ...args) => runInBackground(binary, args, setup.root, setup.launch());
     // An update brings a list of tools that lacks those of the added modules.
     await run("sync", "--check").catch(() => run("sync"));
     await run("warm");
