@@ -81,6 +81,12 @@ func TestSlowRepliesEndAtTheirDeadline(t *testing.T) {
 	awaitClose(t, gone)
 	n.get(n.api.URL+"/slow").Fails("time limit", "It had already sent a request")
 	awaitClose(t, gone)
+	n.api.HandleFunc("/switch", func(w http.ResponseWriter, _ *http.Request) {
+		conn, _, _ := w.(http.Hijacker).Hijack()
+		_, _ = io.WriteString(conn, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n")
+		t.Cleanup(func() { _ = conn.Close() })
+	})
+	n.get(n.api.URL + "/switch").Fails("another protocol")
 	n.get(n.api.URL).OK()
 }
 

@@ -69,6 +69,9 @@ func isCredential(h wit.Header) bool {
 
 // read takes in a whole reply, which net/http decompresses as it goes, and scrubs it.
 func (o *outgoing) read(response *http.Response, held *heldBytes) (wit.HTTPResponse, error) {
+	if response.StatusCode == http.StatusSwitchingProtocols { // net/http hands over the bare connection, which no deadline ends
+		return wit.HTTPResponse{}, wit.Failed.Errorf("the server switched to another protocol")
+	}
 	limit := o.grant.rules.maxMiB() << 20
 	body, err := io.ReadAll(io.TeeReader(io.LimitReader(response.Body, limit+1), held))
 	if err != nil {

@@ -63,7 +63,7 @@ func (m *Module) set(key, name string, value any) error {
 		return unknownKey(key, append(slices.Sorted(maps.Keys(m.Manifest.Settings)), "enabled", "readOnly"))
 	}
 	if m.Manifest.IsSecret(name) {
-		return m.setSecret(name, value)
+		return m.setSecret(key, name, value)
 	}
 	resolved, err := schema.Resolve(nil)
 	if err == nil {
@@ -84,14 +84,14 @@ func (m *Module) set(key, name string, value any) error {
 }
 
 // setSecret skips the setting's schema, whose errors would quote the value. A blank one is not set.
-func (m *Module) setSecret(name string, value any) (err error) {
+func (m *Module) setSecret(key, name string, value any) (err error) {
 	if text, isText := value.(string); isText && strings.TrimSpace(text) == "" {
 		delete(m.Secrets, name) // an agent's section may withdraw the shared one
 		delete(m.Settings, name)
 		return nil
 	}
 	if m.Secrets[name], err = config.ParseSecret(value); err != nil {
-		return fmt.Errorf("%s.%s: %w", m.Name(), name, err)
+		return fmt.Errorf("%s: %w", key, err)
 	}
 	m.Settings[name], m.Configured[name] = manifest.Placeholder(name), true
 	return nil

@@ -45,7 +45,7 @@ export async function findBinary({ root, builds }, say) {
 
 /** @param {string} root */
 async function digestSources(root) {
-  const entries = await Array.fromAsync(glob(SOURCES, { cwd, withFileTypes: true, exclude: ({ name }) => name === "shim" }));
+  const entries = await Array.fromAsync(glob(SOURCES, { cwd: root, withFileTypes: true, exclude: ({ name }) => name === "shim" }));
   const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
   const hash = createHash("sha256");
   for (const file of files.toSorted()) hash.update(await readFile(file)); // oxlint-disable-line no-await-in-loop -- one open file at a time
@@ -77,7 +77,7 @@ async function build(root, builds, digest) {
  * @param {Launch} launch
  */
 export async function runInBackground(program, args, cwd, { env, config }) {
-  const child = spawn(program, args, { cwd: root, env: { ...process.env, ...env }, stdio: ["ignore", "ignore", "pipe", "pipe"], detached: true });
+  const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, stdio: ["ignore", "ignore", "pipe", "pipe"], detached: true });
   sendConfig(child, config);
   const signal = AbortSignal.any([shared.background.signal, AbortSignal.timeout(BACKGROUND_LIMIT_MS)]);
   const end = () => child.pid && child.exitCode === null && child.signalCode === null && process.kill(-child.pid, "SIGKILL");
