@@ -105,11 +105,25 @@ func (h *Host) running(agent string) (modules []*module) {
 	return modules
 }
 
+// Tool is a tool on offer.
+type Tool struct {
+	manifest.Tool
+	// Sends says that its module can reach the network.
+	Sends bool
+}
+
 // Tools are those that an agent may call.
-func (h *Host) Tools(agent string) []manifest.Tool {
-	tools := []manifest.Tool{}
+func (h *Host) Tools(agent string) (tools []Tool) {
 	for _, m := range h.running(agent) {
-		tools = append(tools, slices.DeleteFunc(m.Tools(), func(tool manifest.Tool) bool { return !m.Shows(tool, agent) })...)
+		var sends bool
+		for _, rules := range m.GrantsInForce() {
+			sends = sends || rules.Exposure().Sends
+		}
+		for _, tool := range m.Tools() {
+			if m.Shows(tool, agent) {
+				tools = append(tools, Tool{tool, sends})
+			}
+		}
 	}
 	return tools
 }

@@ -12,7 +12,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"rockpool/host/dispatch"
-	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
@@ -40,7 +39,7 @@ type Server struct {
 	host    *dispatch.Host
 	options Options
 	mcp     *sdk.Server
-	listed  map[string]manifest.Tool
+	listed  map[string]dispatch.Tool
 }
 
 // New lists tools from their manifests, so the handshake compiles nothing.
@@ -58,7 +57,7 @@ func New(host *dispatch.Host, options Options) *Server {
 // Refresh brings the tool list in step with the host, and tells the clients if
 // that changed it. Call it from one goroutine at a time.
 func (s *Server) Refresh() {
-	tools := map[string]manifest.Tool{}
+	tools := map[string]dispatch.Tool{}
 	for _, tool := range s.host.Tools(s.options.Agent) {
 		tools[tool.Name] = tool
 		if !reflect.DeepEqual(s.listed[tool.Name], tool) {
@@ -115,9 +114,9 @@ func (s *Server) call(ctx context.Context, params *sdk.CallToolParamsRaw) dispat
 }
 
 // Describe is a tool as MCP lists it.
-func Describe(tool manifest.Tool) *sdk.Tool {
+func Describe(tool dispatch.Tool) *sdk.Tool {
 	return &sdk.Tool{
 		Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.InputSchema,
-		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, DestructiveHint: &tool.Destructive, OpenWorldHint: new(false)},
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, DestructiveHint: &tool.Destructive, OpenWorldHint: &tool.Sends},
 	}
 }

@@ -29,6 +29,7 @@ func TestToolsHaveHintsAndPlainSchemas(t *testing.T) {
 	assert.False(t, hints["research_write_file"].ReadOnlyHint)
 	assert.True(t, *hints["research_write_file"].DestructiveHint)
 	assert.False(t, *hints["research_append_file"].DestructiveHint)
+	assert.False(t, *hints["research_read_file"].OpenWorldHint)
 	assert.Contains(t, hints, "publish_brief")
 }
 

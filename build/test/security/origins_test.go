@@ -86,6 +86,7 @@ func (n network) get(url string) kit.Result { return n.Call("sender_send", args{
 func TestNoOtherOriginIsReached(t *testing.T) {
 	t.Parallel()
 	n := newNetwork(t, nil)
+	require.Contains(t, n.Run("tools", "--json").Stdout, `"openWorldHint":true`)
 	require.Contains(t, n.get(n.api.URL+"/a?q=é b").OK().Text, "hello")
 	require.Contains(t, n.get("HTTP://127.0.0.1:0"+n.api.port()).OK().Text, "hello")
 	require.Contains(t, n.api.take()[0], "GET /a?q=%C3%A9%20b HTTP/1.1")
