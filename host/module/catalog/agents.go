@@ -32,11 +32,9 @@ func (m *Module) configuredBy(cfg *config.Config) (*Module, error) {
 // checkAgents returns the first fault in the agents' sections for this module, and notes their secrets.
 func (m *Module) checkAgents(cfg *config.Config) error {
 	for _, agent := range slices.Sorted(maps.Keys(cfg.Agents)) {
-		own, err := m.configuredBy(cfg.ForAgent(agent))
-		if err != nil {
+		if _, err := m.configuredBy(cfg.ForAgent(agent)); err != nil {
 			return err
 		}
-		m.agentsSecrets = slices.AppendSeq(m.agentsSecrets, maps.Values(own.Secrets))
 	}
 	return nil
 }

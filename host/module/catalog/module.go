@@ -41,7 +41,6 @@ type Module struct {
 	// Pin is nil unless the owner added the module.
 	Pin *Pin
 
-	agentsSecrets []config.Secret
 	*file
 }
 
