@@ -17,11 +17,12 @@ func withSkill(skill string) *manifest.Manifest {
 }
 
 func TestGuidanceLeavesOutWhatAnAgentLacks(t *testing.T) {
-	const skill = "---\nname: things\ndescription: For things.\n---\n\n## Read\n\n- `a_get` one.\n- a_get_all for\n  all.\n\n  And more.\n\n" +
+	const body = "## Read\n\n- `a_get` one.\n- a_get_all for\n  all.\n\n  And more.\n\n" +
 		"## a_get_all\n\nSlow:\n\n```\n# no heading\n\n- no item\n```\n\n## Type\nSay /a.\n"
+	const skill = "---\nname: things\ndescription: For things.\n---\n\n" + body
 	for _, m := range []*manifest.Manifest{withSkill(skill), withSkill(strings.ReplaceAll(skill, "\n", "\r\n"))} {
 		assert.Equal(t, "# things\n\nFor things.\n\n## Read\n\n- `a_get` one.", m.Guidance([]string{"a_get"}))
-		assert.Equal(t, strings.Fields("# things For things. "+skill[strings.Index(skill, "## Read"):]), strings.Fields(m.Guidance(m.Names())))
+		assert.Equal(t, strings.Fields("# things For things. "+body), strings.Fields(m.Guidance(m.Names())))
 	}
 }
 

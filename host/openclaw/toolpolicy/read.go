@@ -136,11 +136,12 @@ func withoutRedacted(value any, levels int) any {
 	}
 	kept := Object{}
 	for key, inner := range object {
-		if key == "agents" && levels == 1 {
+		switch {
+		case key == "agents" && levels == 1:
 			kept[key] = withoutRedacted(inner, 2)
-		} else if levels > 0 {
+		case levels > 0:
 			kept[key] = withoutRedacted(inner, levels-1)
-		} else if !Redacted(inner) {
+		case !Redacted(inner):
 			kept[key] = inner
 		}
 	}
