@@ -68,6 +68,9 @@ func TestAPathCanHoldTheAgent(t *testing.T) {
 
 	assert.Zero(t, home.Run("command", "--agent", "a", "/remember-doc Tides turn.").Code)
 	assert.Contains(t, home.Read("space/a.jsonl"), "Tides turn.")
+	assert.Zero(t, home.Run("command", "--agent", "b", "/remember-doc Tides turn.").Code)
+	assert.FileExists(t, home.Path(".openclaw/workspace-b/b.jsonl"))
+	home.Write(".openclaw/openclaw.json", "{}")
 	assert.Contains(t, home.Run("command", "--agent", "b", "/list-docs").Stderr, "workspaceDirs")
 }
 

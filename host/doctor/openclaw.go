@@ -31,7 +31,7 @@ func (g gateway) hasPlugin() bool {
 }
 
 func askOpenClaw(ctx context.Context, cfg *config.Config) (g gateway) {
-	if _, err := os.Stat(openclaw.ConfigFile(cfg)); err != nil {
+	if _, err := os.Stat(cfg.OpenClawFile()); err != nil {
 		return gateway{err: errNoOpenClaw}
 	}
 	cli, err := openclaw.FindCLI()
@@ -45,7 +45,7 @@ func askOpenClaw(ctx context.Context, cfg *config.Config) (g gateway) {
 func (d doctor) checkOpenClaw(ctx context.Context, c *catalog.Catalog, g gateway, whole bool) {
 	switch {
 	case errors.Is(g.err, errNoOpenClaw):
-		d.advise("openclaw", "there is no "+openclaw.ConfigFile(c.Config)+"; the command line and MCP work without it",
+		d.advise("openclaw", "there is no "+c.Config.OpenClawFile()+"; the command line and MCP work without it",
 			"if your OpenClaw is somewhere else: openclaw rockpool doctor")
 	case errors.Is(g.err, openclaw.ErrNoCLI):
 		d.advise("openclaw", "not checked, nor are its settings for Rockpool: "+g.err.Error(), "openclaw rockpool doctor")

@@ -11,12 +11,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"rockpool/host/internal/config"
 )
 
 // The shim sets these for `openclaw rockpool …`.
@@ -64,10 +61,4 @@ func (c CLI) Run(ctx context.Context, args ...string) ([]byte, error) {
 		return out, fmt.Errorf("`openclaw %s` failed (%w): %s", name, cmp.Or(ctx.Err(), err), said)
 	}
 	return out, nil
-}
-
-// ConfigFile is where OpenClaw keeps its configuration. It is JSON5 and may include other files,
-// so read settings with `config get`.
-func ConfigFile(cfg *config.Config) string {
-	return cfg.Expand(cmp.Or(os.Getenv("OPENCLAW_CONFIG_PATH"), filepath.Join(cfg.OpenClawDir, "openclaw.json")))
 }

@@ -85,7 +85,7 @@ func ownPlugin(c *catalog.Catalog) (dir string, ok bool) {
 // throughPlugin leaves a command to the installed plugin's own binary and settings.
 func throughPlugin(ctx context.Context, c *catalog.Catalog, out io.Writer, args ...string) error {
 	cli, err := FindCLI()
-	if _, statErr := os.Stat(ConfigFile(c.Config)); err != nil || statErr != nil {
+	if _, statErr := os.Stat(c.Config.OpenClawFile()); err != nil || statErr != nil {
 		return ErrNoPlugin
 	}
 	said, err := cli.Run(ctx, append([]string{PluginID}, args...)...)

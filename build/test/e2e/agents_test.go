@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rockpool/build/test/kit"
+	"rockpool/build/test/kit/gateway"
 )
 
 // lockedDown is the `tools` config of the manual's recipe.
@@ -53,22 +54,25 @@ func keepsAgentsApart(t *testing.T, o openClaw) {
 	}})
 	// Both use the same names, so that a shared worker, index or history would show.
 	work := func(t *testing.T, agent, other string, round int) {
-		do := func(tool string, args object) string {
+		do := func(tool string, args object) gateway.Result {
 			result, err := o.Invoke(t.Context(), agent, tool, args)
 			assert.NoError(t, err)
 			assert.False(t, result.IsError, result.Content)
 			assert.NotContains(t, result.Content, other+"secret")
-			return string(result.Content)
+			return result
 		}
 		path := fmt.Sprintf("%d.md", round)
 		do("research_write_file", object{"path": path, "content": "Tides: " + agent + "secret, first"})
 		do("research_write_file", object{"path": path, "content": "Tides: " + agent + "secret, second", "overwrite": true})
 		do("research_write_file", object{"path": agent + "secret" + path, "content": "x"})
-		assert.Contains(t, do("research_search", object{"query": "tides"}), agent+"secret")
-		assert.Contains(t, do("research_list_dir", object{}), agent+"secret")
-		version := regexp.MustCompile(`\d{8}T[\w.-]+`).FindString(do("research_restore_file", object{"path": path}))
-		do("research_restore_file", object{"path": path, "version": version})
-		assert.Contains(t, do("research_read_file", object{"path": path}), agent+"secret, first")
+		assert.Contains(t, do("research_search", object{"query": "tides"}).Content, agent+"secret")
+		assert.Contains(t, do("research_find", object{"text": "Tides"}).Content, agent+"secret")
+		assert.Contains(t, do("research_list_dir", object{}).Content, agent+"secret")
+		versions, _ := do("research_restore_file", object{"path": path}).Details["versions"].([]any)
+		if assert.Len(t, versions, 1) {
+			do("research_restore_file", object{"path": path, "version": versions[0].(object)["id"]})
+			assert.Contains(t, do("research_read_file", object{"path": path}).Content, agent+"secret, first")
+		}
 	}
 	work(t, "ada", "bo", 0)
 	work(t, "bo", "ada", 0)
@@ -87,9 +91,10 @@ func keepsAgentsApart(t *testing.T, o openClaw) {
 
 func locksAnAgentDown(t *testing.T, o openClaw) {
 	o.writeFile("vault/Family/trip.md", "Pack the nets.")
+	o.writeFile("vault/Family/pool.png", string(kit.PNG()))
 	o.writeFile("vault/pay.md", "Salary.")
 	o.set(object{"agents": object{"family": object{
-		"notes": object{"root": "~/vault/Family", "readOnly": true}, "memory": object{"enabled": false},
+		"notes": object{"root": "~/vault/Family", "readOnly": true, "images": true}, "memory": object{"enabled": false},
 		"qmd": object{"enabled": false}, "probe": object{"enabled": false},
 	}}})
 	pay := filepath.Join(o.Home, "vault/pay.md")
@@ -108,6 +113,7 @@ func locksAnAgentDown(t *testing.T, o openClaw) {
 	assert.Empty(t, slices.DeleteFunc(turn.Tools, func(name string) bool { return strings.HasPrefix(name, "research_") }))
 	assert.Contains(t, turn.Prompt, "### Find and read notes")
 	assert.NotRegexp(t, `Change notes|Docs memory`, turn.Prompt)
+	assert.Len(t, o.turn("family", call("research_read_file", object{"path": "pool.png"})).Images, 1)
 	reply, err := o.Slash("family", "/list-docs")
 	require.NoError(t, err)
 	assert.Contains(t, reply, "not enabled")

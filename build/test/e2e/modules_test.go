@@ -81,7 +81,7 @@ func knowsOpenClawsNames(t *testing.T, o openClaw) {
 	var tools, commands json.RawMessage
 	require.NoError(t, o.RPC("tools.catalog", object{"agentId": "main", "includePlugins": false}, &tools))
 	require.NoError(t, o.RPC("commands.list", object{"agentId": "main"}, &commands))
-	names := o.turn("main").Tools
+	names := slices.DeleteFunc(o.turn("main").Tools, func(name string) bool { return name == "probe_image" })
 	for _, name := range slices.Concat(
 		gjson.GetBytes(tools, "groups.#.tools.#.id|@flatten").Array(),
 		gjson.GetBytes(commands, `commands.#(source=="native")#.textAliases|@flatten`).Array(),

@@ -34,8 +34,8 @@ func runMigrate(ctx context.Context, apply, force bool) error {
 	if err != nil {
 		return err
 	}
-	if _, err := os.Stat(openclaw.ConfigFile(cfg)); errors.Is(err, os.ErrNotExist) {
-		fmt.Println("Nothing to migrate: there is no OpenClaw config at", openclaw.ConfigFile(cfg))
+	if _, err := os.Stat(cfg.OpenClawFile()); errors.Is(err, os.ErrNotExist) {
+		fmt.Println("Nothing to migrate: there is no OpenClaw config at", cfg.OpenClawFile())
 		return nil
 	}
 	cli, err := openclaw.FindCLI()

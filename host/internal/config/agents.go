@@ -1,9 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -97,10 +99,22 @@ func (c *Config) ExpandSetting(path string) (string, error) {
 	}
 	path = strings.ReplaceAll(path, agentMark, c.Agent)
 	if first, rest := cutStart(path); first == workspaceStart {
-		if c.WorkspaceDirs[c.Agent] == "" {
-			return "", fmt.Errorf("needs the workspace of the agent %.80q; run this through `openclaw rockpool`, or set workspaceDirs", c.Agent)
-		}
-		return filepath.Join(c.Expand(c.WorkspaceDirs[c.Agent]), rest), nil
+		workspace, err := c.workspace()
+		return filepath.Join(c.Expand(workspace), rest), err
 	}
 	return c.Expand(path), nil
+}
+
+// workspace falls back on OpenClaw's default places only where OpenClaw has no config that could name others.
+func (c *Config) workspace() (string, error) {
+	if dir := c.WorkspaceDirs[c.Agent]; dir != "" {
+		return dir, nil
+	}
+	if _, err := os.Stat(c.OpenClawFile()); err == nil {
+		return "", fmt.Errorf("needs the workspace of the agent %.80q; run this through `openclaw rockpool`, or set workspaceDirs", c.Agent)
+	}
+	if c.Agent == "main" {
+		return cmp.Or(os.Getenv("OPENCLAW_WORKSPACE_DIR"), filepath.Join(c.OpenClawDir, "workspace")), nil
+	}
+	return filepath.Join(c.OpenClawDir, "workspace-"+c.Agent), nil
 }

@@ -52,6 +52,12 @@ func (c *Config) Expand(path string) string {
 	return path
 }
 
+// OpenClawFile is where OpenClaw keeps its configuration. It is JSON5 and may include other files,
+// so read settings with `openclaw config get`.
+func (c *Config) OpenClawFile() string {
+	return c.Expand(cmp.Or(os.Getenv("OPENCLAW_CONFIG_PATH"), filepath.Join(c.OpenClawDir, "openclaw.json")))
+}
+
 // AuditLog is the current audit file.
 func (c *Config) AuditLog() string { return filepath.Join(c.StateDir, "audit.jsonl") }
 
