@@ -123,9 +123,9 @@ func (c *Session) move(ctx context.Context, g *Grant, from, to *resolvedPath, op
 	}
 	rename := renameNew
 	if to.stat != nil {
-		// A drive that ignores case finds the file itself under its new name.
+		// A drive that ignores case finds the file itself under its new name, and may give it another inode there.
 		names, err := readFolder(to.dir)
-		if err != nil || identify(to.stat) != identify(from.stat) || fold(to.name) != fold(from.name) || slices.Contains(names, to.name) {
+		if err != nil || fold(to.name) != fold(from.name) || slices.Contains(names, to.name) {
 			return exists(cmp.Or(to.path(), "."))
 		}
 		rename = renameInTwoSteps
