@@ -27,8 +27,10 @@ func TestInstallFromArchive(t *testing.T) {
 	o.check("compiles ahead of the first call", compilesAhead)
 	o.check("runs tools", func(t *testing.T, o openClaw) { writesAndReads(t, o, "Hello from an archive.") })
 	o.check("adds a module from a registry", addsFromARegistry)
-	o.check("gives a SecretRef's key to the server alone", keepsASecret)
+	keys := newKeyServer(t)
+	o.check("gives a SecretRef's key to the server alone", keys.takesSecretRefs)
 	o.check("mends an update", func(t *testing.T, o openClaw) { mendsAnUpdate(t, o, archive) })
+	o.check("gives it after the update too", keys.keepsASecret)
 	o.check("removes the module", removesTheModule)
 	o.leavesNothing(func() error { return syscall.Kill(processes(t)[o.host()].parent, syscall.SIGKILL) })
 }

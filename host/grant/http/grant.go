@@ -19,11 +19,10 @@ type Grant struct {
 	rules   Rules
 	setup   kind.Setup
 	origins []grantedOrigin
-	// public and local are made on first use, since loading certificate authorities takes a while.
-	public, local func() *transport
 
-	mu         sync.Mutex
-	transports []*transport
+	mu sync.Mutex
+	// transports are by whether they are local. They are made on first use, since loading certificate authorities takes a while.
+	transports map[bool]*transport
 	// recent holds the times of the last minute's requests, oldest first.
 	recent []time.Time
 	// scrubber is that of the secrets' latest values.
@@ -36,24 +35,13 @@ type grantedOrigin struct {
 }
 
 func newGrant(rules Rules, setup kind.Setup) *Grant {
-	g := &Grant{rules: rules, setup: setup}
-	g.public, g.local = g.onFirstUse(false), g.onFirstUse(true)
+	g := &Grant{rules: rules, setup: setup, transports: map[bool]*transport{}}
 	for _, source := range rules.Origins {
 		if granted, err := originOf(source, setup); err == nil {
 			g.origins = append(g.origins, grantedOrigin{granted, rules.Local || setup.Configured[source.Setting]})
 		}
 	}
 	return g
-}
-
-func (g *Grant) onFirstUse(isLocal bool) func() *transport {
-	return sync.OnceValue(func() *transport {
-		t := newTransport(isLocal, net.DefaultResolver)
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		g.transports = append(g.transports, t)
-		return t
-	})
 }
 
 // originOf reads an origin that is written out, or that starts the URL in a setting.
@@ -77,10 +65,13 @@ func (g *Grant) covers(asked origin) bool {
 }
 
 func (g *Grant) transportFor(asked origin) *transport {
-	if slices.ContainsFunc(g.origins, func(granted grantedOrigin) bool { return granted.isLocal && granted.covers(asked) }) {
-		return g.local()
+	isLocal := slices.ContainsFunc(g.origins, func(granted grantedOrigin) bool { return granted.isLocal && granted.covers(asked) })
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.transports[isLocal] == nil {
+		g.transports[isLocal] = newTransport(isLocal, net.DefaultResolver)
 	}
-	return g.public()
+	return g.transports[isLocal]
 }
 
 // allows checks a request to one of the grant's origins.

@@ -4,10 +4,8 @@ package http
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -140,31 +138,4 @@ func (r Rules) OpenTrial(s kind.Setup) (kind.Grant, string) {
 		return newGrant(r, s), "it reaches no origin that --config does not name"
 	}
 	return newGrant(r, s), ""
-}
-
-// Examine implements kind.Rules. It sends nothing, and shows no secret.
-func (r Rules) Examine(_ context.Context, s kind.Setup) (findings []kind.Finding) {
-	examine := func(setting, fine string, err error) {
-		finding := kind.Finding{Level: kind.OK, Subject: s.Key(setting), Text: fine}
-		if s.Settings[setting] == nil {
-			finding.Level, finding.Text, finding.Fix = kind.Advice, "is not set", "set it, if the module's tools need it"
-		} else if err != nil {
-			finding.Level, finding.Text, finding.Fix, finding.StopsTools = kind.Fault, err.Error(), "correct "+s.Key(setting), true
-		}
-		findings = append(findings, finding)
-	}
-	for _, source := range r.Origins {
-		if source.Setting != "" {
-			granted, err := originOf(source, s)
-			examine(source.Setting, granted.String(), err)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(r.Secrets)) {
-		_, err := s.Config.Reveal(s.Secrets[name])
-		if examine(name, "is set", err); err != nil && s.Config.File == "" { // a gateway may find what this process cannot
-			last := &findings[len(findings)-1]
-			last.Level, last.Fix = kind.Advice, "if it is for a gateway, check it with `openclaw secrets audit`"
-		}
-	}
-	return findings
 }

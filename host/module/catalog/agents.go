@@ -29,7 +29,7 @@ func (m *Module) configuredBy(cfg *config.Config) (*Module, error) {
 	return own, own.Configure(cfg)
 }
 
-// checkAgents returns the first fault in the agents' sections for this module, and notes their secrets.
+// checkAgents returns the first fault in the agents' sections for this module.
 func (m *Module) checkAgents(cfg *config.Config) error {
 	for _, agent := range slices.Sorted(maps.Keys(cfg.Agents)) {
 		if _, err := m.configuredBy(cfg.ForAgent(agent)); err != nil {
