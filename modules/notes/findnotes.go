@@ -41,7 +41,7 @@ func newNoteFilter(args findArgs) (*noteFilter, error) {
 		return nil, errors.New("the tag has no name")
 	}
 	if args.BrokenLinks {
-		f.mustMatch = anyLink
+		f.mustMatch = links.AnyLink
 	}
 	for _, text := range args.Fields {
 		condition, err := frontmatter.ParseCondition(text)
@@ -68,7 +68,7 @@ func newNoteFilter(args findArgs) (*noteFilter, error) {
 		f.linksTo, f.unwritten = strings.TrimSuffix(path.Clean(name), ".md")+".md", true
 		f.vault = links.NewVault(append(files, f.linksTo))
 	}
-	f.mustMatch = mentionPattern([]string{f.linksTo})
+	f.mustMatch = links.Pattern([]string{f.linksTo})
 	return f, err
 }
 

@@ -54,7 +54,7 @@ func planMove(source sdk.Entry, args moveArgs) (movePlan, error) {
 		return plan, err
 	}
 	moving := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !within(plan.From, file) })
-	mentions, err := notes.Grep("", wit.GrepRequest{Pattern: mentionPattern(append(moving, plan.From, plan.To)), Prune: dependencyFolders})
+	mentions, err := notes.Grep("", wit.GrepRequest{Pattern: links.Pattern(append(moving, plan.From, plan.To)), Prune: dependencyFolders})
 	if err != nil {
 		return plan, err
 	}
@@ -101,23 +101,3 @@ func (p *movePlan) checkBoards(isFolder bool) error {
 	return err
 }
 
-// anyLink matches at least the lines that have a link.
-const anyLink = `\[\[|\]\(|\]:`
-
-// mentionPattern matches at least the lines that link to any of these files.
-// Links escape and compose other characters in many ways, so it has only the longest plain word of each name.
-func mentionPattern(files []string) string {
-	const mostWords = 20
-	var words []string
-	for _, file := range files {
-		name := strings.TrimSuffix(links.Fold(path.Base(file)), ".md")
-		parts := strings.FieldsFunc(name, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-' })
-		if len(parts) == 0 || len(words) > mostWords {
-			return anyLink
-		}
-		if word := slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) }); !slices.Contains(words, word) {
-			words = append(words, word)
-		}
-	}
-	return "(?i)" + strings.Join(words, "|")
-}

@@ -30,5 +30,8 @@ func TestResolve(t *testing.T) {
 	} {
 		found, _ := markdown.LinksAndTags(c.link)
 		assert.Equal(t, c.want, vault.Resolve(c.source, found[0]), c.link)
+		if c.want != "" {
+			assert.Regexp(t, Pattern([]string{c.want}), c.link)
+		}
 	}
 }
