@@ -11,8 +11,8 @@ import (
 	"rockpool/wit"
 )
 
-// maxSummarized bounds the work of a page of versions, each of which is read and compared.
-const maxSummarized = 256 << 10
+// These bound the work of a page of versions, each of which is read and compared, and the memory of one comparison.
+const maxSummarized, maxPreviewed = 256 << 10, 4 << 20
 
 // difference is a unified diff without its header.
 func difference(before, after string) string {
@@ -57,8 +57,8 @@ func previewRestore(args restoreArgs) (sdk.Result, error) {
 	if err != nil && !wit.NotFound.Is(err) {
 		return sdk.Result{}, err
 	}
-	if max(len(version), len(current)) > wit.MaxRead/4 {
-		return sdk.Result{}, fmt.Errorf("a preview takes notes of up to %d MiB; a restore keeps what it replaces, so it can be undone", wit.MaxRead>>22)
+	if max(len(version), len(current)) > maxPreviewed {
+		return sdk.Result{}, fmt.Errorf("a preview takes notes of up to %d MiB; a restore keeps what it replaces, so it can be undone", maxPreviewed>>20)
 	}
 	hunks := []byte(difference(string(current), string(version)))
 	if len(hunks) == 0 {

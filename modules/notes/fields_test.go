@@ -19,6 +19,7 @@ func TestSetFields(t *testing.T) {
 		{"---\ra: 1\r---\r", "b=[[Ann]]", "---\ra: 1\rb: \"[[Ann]]\"\r---\r"},
 		{"---\nrating: 7\ndue: 2026-01-01\n---\n", "rating=8.5;due=2026-02-01;zip=007;ok=no", "---\nrating: 8.5\ndue: 2026-02-01\nzip: \"007\"\nok: \"no\"\n---\n"},
 		{"---\ntags: [a]\n---\n", "tags=b;by=Ann;by=Bo", "---\ntags:\n  - b\nby:\n  - Ann\n  - Bo\n---\n"},
+		{"\n---\na: 1\n...\nbody", "a=x", "\n---\na: x\n...\nbody"},
 		{"type:: book\n\n- text", "type=film;year=1982", "type:: film\nyear:: 1982\n\n- text"},
 	} {
 		h.Write("n/a.md", c.before)

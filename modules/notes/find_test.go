@@ -169,6 +169,7 @@ func TestFindByPathDateTagAndField(t *testing.T) {
 		{fields("status!=draft"), []string{"inline.md"}},
 		{fields("last=2026-01-05"), []string{newer}},
 		{fields("last<2026-1-1"), []string{older}},
+		{fields("last>=2026"), []string{newer}},
 		{fields("by=Ann Lee", "by=bo", "by"), []string{older}},
 		{fields("book.year<2000"), []string{"inline.md"}},
 		{args{"tag": "idea", "fields": []string{"rating>8"}, "text": "last"}, []string{newer + ":4:last: 2026-01-05T18:00"}},

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,27 +40,22 @@ func move(call *sdk.Call, args moveArgs) (sdk.Result, error) {
 	if err != nil {
 		return sdk.Result{}, err
 	}
-	plan, unfinished := loadPlan(args)
-	if source != nil && !(unfinished && source.Path == plan.To) { // a new spelling of one name still finds the file
-		if plan, err = planMove(*source, args); err != nil {
-			return sdk.Result{}, err
+	target, _ := notes.Stat(args.To) // the move says what is wrong with it
+	// A name in another case or spelling finds the same file, before the move and after.
+	sameFile := source != nil && target != nil && source.Path == target.Path
+	plan, planned := loadPlan(args)
+	if isMoved := planned && target != nil && (source == nil || sameFile && source.Path == plan.To); !isMoved {
+		if source != nil && (target == nil || sameFile) {
+			plan, err = planMove(*source, args)
 		}
-		if err := plan.save(args); err != nil {
-			return sdk.Result{}, err
+		if err == nil {
+			plan.To, err = moveFile(call, plan.From, args)
 		}
-	}
-	if target, _ := notes.Stat(args.To); !unfinished || target == nil || source != nil && source.Path != plan.To {
-		entry, err := organize.Move(args.From, args.To, args.CreateParents)
+		if err != nil && target == nil {
+			_ = movePlan{}.save(args) // nothing has moved, so there is nothing to finish
+		}
 		if err != nil {
-			_ = movePlan{}.save(args)
-			if source != nil && !args.CreateParents {
-				err = advise(err, wit.NotFound, setCreateParents)
-			}
-			return sdk.Result{}, advise(err, wit.Exists, "a move never overwrites, so choose another name")
-		}
-		plan.To = entry.Path
-		if seen := keyOf(call, plan.From).get(); seen != 0 {
-			keyOf(call, plan.To).set(seen)
+			return sdk.Result{}, err
 		}
 	}
 	data, err := plan.rewrite(call)
@@ -68,6 +64,18 @@ func move(call *sdk.Call, args moveArgs) (sdk.Result, error) {
 	}
 	_ = plan.save(args) // at worst, a second call finds the notes done
 	return sdk.Result{Text: []string{data.describe(len(plan.Notes) > 0)}, Data: data}, nil
+}
+
+// moveFile returns the new path, to which it carries over what the agent has read.
+func moveFile(call *sdk.Call, from string, args moveArgs) (string, error) {
+	entry, err := organize.Move(args.From, args.To, args.CreateParents)
+	if from != "" && !args.CreateParents {
+		err = advise(err, wit.NotFound, setCreateParents)
+	}
+	if seen := keyOf(call, from).get(); seen != 0 && err == nil {
+		keyOf(call, entry.Path).set(seen)
+	}
+	return entry.Path, advise(err, wit.Exists, "a move never overwrites, so choose another name")
 }
 
 // rewrite changes the planned notes, and leaves in the plan those that a later call might.
@@ -86,7 +94,7 @@ func (p *movePlan) rewrite(call *sdk.Call) (moveData, error) {
 	change, stopAt := links.NewMove(files, p.From, p.To), call.Deadline.Add(-time.Until(call.Deadline)/5)
 	p.Notes = slices.DeleteFunc(p.Notes, func(planned plannedNote) (done bool) {
 		path := links.Moved(planned.Path, p.From, p.To)
-		count, err := 0, fmt.Errorf("there was no time left")
+		count, err := 0, errors.New("there was no time left")
 		if time.Now().Before(stopAt) {
 			count, err = planned.rewrite(call, change, path)
 		}

@@ -44,6 +44,7 @@ func (p movePlan) save(args moveArgs) error {
 }
 
 // planMove tries the move on each note that it could affect: those that move, and those that mention an old or new name.
+// It saves the plan.
 func planMove(source sdk.Entry, args moveArgs) (movePlan, error) {
 	plan := movePlan{From: source.Path, To: path.Clean(args.To)}
 	if folder, _ := notes.Stat(path.Dir(plan.To)); folder != nil {
@@ -81,7 +82,10 @@ func planMove(source sdk.Entry, args moveArgs) (movePlan, error) {
 			plan.cannotRewrite(skip.Path, "not looked at: "+skipReasons[skip.Reason])
 		}
 	}
-	return plan, plan.checkBoards(source.IsFolder)
+	if err := plan.checkBoards(source.IsFolder); err != nil {
+		return plan, err
+	}
+	return plan, plan.save(args)
 }
 
 func (p *movePlan) cannotRewrite(file, reason string) {
@@ -100,4 +104,3 @@ func (p *movePlan) checkBoards(isFolder bool) error {
 	}
 	return err
 }
-

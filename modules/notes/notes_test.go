@@ -62,6 +62,7 @@ func TestRefusedPaths(t *testing.T) {
 		"research_append_file":  {"content": "x", "create_parents": true},
 		"research_edit_file":    {"old_text": "secret", "new_text": "x"},
 		"research_restore_file": {},
+		"research_set_fields":   {"set": []string{"a=b"}},
 		"research_trash_file":   {},
 	}
 	call := func(tool string, extra args, path string) kit.Result {
@@ -72,7 +73,7 @@ func TestRefusedPaths(t *testing.T) {
 		for tool, extra := range fileTools {
 			assert.NotContains(t, call(tool, extra, path).Fails(why).Text, h.Dir, "%s %s", tool, path)
 		}
-		for tool, extra := range map[string]args{"research_stat": {}, "research_list_dir": {}, "research_mkdir": {"parents": true}, "research_search": {"query": "x"}} {
+		for tool, extra := range map[string]args{"research_stat": {}, "research_list_dir": {}, "research_mkdir": {"parents": true}, "research_search": {"query": "x"}, "research_find": {"text": "x"}} {
 			call(tool, extra, path).Fails(why)
 		}
 		h.Call("research_move", args{"from": path, "to": "moved.md"}).Fails(why)

@@ -80,7 +80,8 @@ func (*Session) GrepLines(ctx context.Context, g *Grant, request wit.LinesReques
 	return lines, ctx.Err()
 }
 
-const maxGrepLines = 10_000
+// Each of a search's workers holds a file twice over.
+const maxGrepFile, maxGrepLines = 16 << 20, 10_000
 
 // window picks at most size bytes of a line, in whole characters, around its match.
 func window(line grep.Line, size int) (from, to int) {
@@ -180,7 +181,7 @@ func (f *searchedFile) read(buffer []byte, now time.Time) ([]byte, wit.SkipReaso
 	stat := statOf(f.fd)
 	if !is(stat, unix.S_IFREG) {
 		return buffer, wit.Unreadable
-	} else if stat.Size > wit.MaxRead {
+	} else if stat.Size > maxGrepFile {
 		return buffer, wit.NotText
 	}
 	f.entry = describe(f.entry.Path, stat, now)

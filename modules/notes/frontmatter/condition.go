@@ -46,18 +46,18 @@ func (c Condition) Holds(fields []Field) bool {
 		values = []string{""}
 	}
 	some := slices.ContainsFunc(values, func(value string) bool {
-		order, comparable := compare(plain(value), c.value)
+		order, ok := compare(plain(value), c.value)
 		switch c.operator {
 		case ">":
-			return comparable && order > 0
+			return ok && order > 0
 		case ">=":
-			return comparable && order >= 0
+			return ok && order >= 0
 		case "<":
-			return comparable && order < 0
+			return ok && order < 0
 		case "<=":
-			return comparable && order <= 0
+			return ok && order <= 0
 		}
-		return comparable && order == 0
+		return ok && order == 0
 	})
 	return some != (c.operator == "!=")
 }
@@ -72,12 +72,16 @@ func plain(value string) string {
 }
 
 // compare orders a value as the kind of thing that wanted is: a number, a date or text.
-func compare(value, wanted string) (order int, comparable bool) {
+func compare(value, wanted string) (order int, ok bool) {
 	if value == wanted {
 		return 0, true
 	}
 	if b, ok := parseNumber(wanted); ok {
 		a, ok := parseNumber(value)
+		if !ok && len(wanted) == len("2026") { // a year stands for all of its days
+			date, isDate := ParseTime(value)
+			a, ok = float64(date.Year()), isDate
+		}
 		return cmp.Compare(a, b), ok
 	}
 	if b, ok := ParseTime(wanted); ok {

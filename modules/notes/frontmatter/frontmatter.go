@@ -18,10 +18,14 @@ func (b Block) Exists() bool { return b.Body > b.Start }
 func Find(note string) Block {
 	note = lines.WithLF(note)
 	top := len(note) - len(strings.TrimPrefix(note, "\ufeff"))
-	if start := lines.End(note, top); isDashes(note[top:start]) {
+	first := len(note) - len(strings.TrimLeft(note[top:], "\r\n"))
+	start := lines.End(note, first)
+	// After blank lines, dashes are a rule unless a field comes next.
+	name, _, isField := strings.Cut(note[start:lines.End(note, start)], ":")
+	if isDashes(note[first:start]) && (first == top || isField && !strings.Contains(name, " ")) {
 		end := start
 		for line := range strings.Lines(note[start:]) {
-			if isDashes(line) {
+			if isDashes(line) || strings.TrimRight(line, "\r\n") == "..." {
 				return Block{start, end, end + len(line)}
 			}
 			end += len(line)

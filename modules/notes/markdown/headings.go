@@ -19,7 +19,7 @@ type Heading struct {
 	Start, Line int
 }
 
-var blockParser = parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+var blockParser = parser.NewParser(parser.WithBlockParsers(blockParsers()...))
 
 // Headings lists a note's headings, in order.
 func Headings(note string) []Heading {

@@ -13,7 +13,7 @@ import (
 
 // inlineParser knows code spans, HTML and links, with wikilinks and tags. It leaves out emphasis, which hides none of them.
 var inlineParser = parser.NewParser(
-	parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+	parser.WithBlockParsers(blockParsers()...),
 	parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 	parser.WithInlineParsers(
 		util.Prioritized(parser.NewCodeSpanParser(), 1),

@@ -38,3 +38,7 @@ func FuzzEverythingFoundIsWhereItIsSaidToBe(f *testing.F) {
 		}
 	})
 }
+
+func TestEndlessNestingEnds(t *testing.T) {
+	require.Len(t, Headings(strings.Repeat("- ", 200_000)+"x\n# Real"), 1)
+}

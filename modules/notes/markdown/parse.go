@@ -8,6 +8,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 
 	"rockpool/modules/notes/frontmatter"
 	"rockpool/modules/notes/lines"
@@ -19,6 +20,27 @@ const (
 	usualPart = 128 << 10
 	maxPart   = 1 << 20
 )
+
+// blockParsers are CommonMark's, but lists nest only so deep, since each level reads the rest of its line again.
+func blockParsers() []util.PrioritizedValue {
+	parsers := parser.DefaultBlockParsers()
+	for i, p := range parsers {
+		if p.Value == parser.NewListParser() {
+			parsers[i].Value = shallowLists{parser.NewListParser()}
+		}
+	}
+	return parsers
+}
+
+type shallowLists struct{ parser.BlockParser }
+
+func (s shallowLists) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
+	const deepest = 200
+	if len(context.OpenedBlocks()) > deepest {
+		return nil, parser.NoChildren
+	}
+	return s.BlockParser.Open(parent, reader, context)
+}
 
 // part is a stretch of a note, which the positions in its nodes refer to.
 type part struct {
