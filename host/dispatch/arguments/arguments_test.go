@@ -1,7 +1,6 @@
 package arguments_test
 
 import (
-	"context"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -15,9 +14,13 @@ import (
 	"rockpool/host/module/manifest"
 )
 
+func withProbe(t *testing.T, config kit.Args) *kit.Home {
+	return kit.NewHome(t, config).WithModules(map[string]string{"probe": kit.BuildModule(t, kit.Root()+"/build/test/e2e/testdata/probe")})
+}
+
 // The probe module's probe_arguments answers with what it was given. build/test/e2e sends it the same rows through OpenClaw.
 func TestLooseArgumentsReachAModule(t *testing.T) {
-	home := kit.NewHome(t, nil).WithModules(map[string]string{"probe": kit.BuildModule(t, kit.Root()+"/build/test/e2e/testdata/probe")})
+	home := withProbe(t, nil)
 	for _, row := range kit.LooseArguments {
 		result := home.Session().Send(t.Context(), "probe_arguments", json.RawMessage(row.Sent), nil)
 		printed := home.Run("call", "probe_arguments", row.Sent)
@@ -80,11 +83,11 @@ func TestRules(t *testing.T) {
 	}
 }
 
-func TestACheckEndsWithItsContext(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	_, err := arguments.Check(ctx, schemaOf(t, `{"type":"string","pattern":"(a|b){200}c"}`), []byte(`{"p":"`+strings.Repeat("a", 1<<20)+`"}`))
-	assert.ErrorContains(t, err, "time limit")
+// The pattern takes minutes over this text, and would then refuse it in other words.
+func TestACheckEndsAtTheTimeLimit(t *testing.T) {
+	home := withProbe(t, kit.Args{"probe": kit.Args{"timeoutMs": 1000}})
+	out := home.Pipe(`{"slow":"`+strings.Repeat("a", 8<<20)+`"}`, "call", "probe_data", "-")
+	assert.Contains(t, out.Stderr, "time limit")
 }
 
 // Mending is done once: what comes out goes through again unchanged.
