@@ -78,7 +78,7 @@ func (h *Host) Use(c *catalog.Catalog) {
 			h.modules[m.Name()] = kept
 			delete(old, m.Name())
 		} else {
-			h.modules[m.Name()] = newModule(c, m, h.moduleLog)
+			h.modules[m.Name()] = h.newModule(c, m)
 		}
 	}
 	for _, m := range old {

@@ -23,7 +23,7 @@ type module struct {
 	grants     map[string]kind.Grant
 
 	catalog *catalog.Catalog
-	log     io.Writer
+	host    *Host
 	mu      sync.Mutex
 	// byAgent are the module's copies for agents with settings of their own. They share no worker and no grant.
 	byAgent map[string]*module
@@ -37,9 +37,10 @@ type entryPoint struct {
 	needs   supervisor.Needs
 }
 
-func newModule(c *catalog.Catalog, source *catalog.Module, log io.Writer) *module {
+func (h *Host) newModule(c *catalog.Catalog, source *catalog.Module) *module {
+	log := h.moduleLog
 	m := &module{Module: source, supervisor: supervisor.New(c.WorkerSpec(source, log)), entries: map[string]*entryPoint{}, grants: map[string]kind.Grant{}}
-	m.catalog, m.log, m.byAgent = c, log, map[string]*module{}
+	m.catalog, m.host, m.byAgent = c, h, map[string]*module{}
 	for _, tool := range m.Manifest.Tools {
 		m.entries[tool.Name] = &entryPoint{tool: &tool, schema: sync.OnceValues(tool.Schema), needs: supervisor.Needs{ReadOnly: tool.ReadOnly, Worker: tool.Worker}}
 	}
@@ -56,6 +57,9 @@ func newModule(c *catalog.Catalog, source *catalog.Module, log io.Writer) *modul
 			m.grants[name], note = rules.OpenTrial(c.Setup(source, name))
 		} else {
 			m.grants[name] = rules.Open(c.Setup(source, name))
+		}
+		if waking, ok := m.grants[name].(kind.WakingGrant); ok {
+			waking.OnWake(func(worker string) { h.wake(m, name, worker) })
 		}
 		if !told[note] {
 			told[note] = true
@@ -77,7 +81,7 @@ func (m *module) forAgent(agent string) *module {
 	if source == m.Module {
 		return m
 	}
-	m.byAgent[agent] = newModule(c, source, m.log)
+	m.byAgent[agent] = m.host.newModule(c, source)
 	return m.byAgent[agent]
 }
 

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"rockpool/host/grant/asset"
+	"rockpool/host/grant/embedding"
 	"rockpool/host/grant/files"
 	"rockpool/host/grant/http"
 	"rockpool/host/grant/image"
@@ -30,6 +31,7 @@ var Kinds = []kind.Kind{
 	{Name: files.KindData, NewRules: files.NewDataRules, Functions: files.Functions},
 	{Name: "process", NewRules: process.NewRules, Functions: process.Functions},
 	{Name: asset.Kind, NewRules: asset.NewRules, Functions: files.Functions},
+	{Name: "embedding", NewRules: embedding.NewRules, Functions: embedding.Functions},
 	{Name: "http", NewRules: http.NewRules, Functions: http.Functions},
 }
 

@@ -20,6 +20,7 @@ var (
 	hostHTTPSend, hostHTTPStart, hostHTTPWait, hostHTTPReceive, hostHTTPCancel      func()
 	hostShowImage                                                                   func()
 	hostRun, hostAsk                                                                func()
+	hostEmbed, hostEmbedLater, hostCollect                                          func()
 )
 
 // testHost is the host that Test has started, if any.

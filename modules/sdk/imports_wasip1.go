@@ -79,3 +79,12 @@ func hostHTTPCancel()
 
 //go:wasmimport rockpool:host show-image
 func hostShowImage()
+
+//go:wasmimport rockpool:host embed
+func hostEmbed()
+
+//go:wasmimport rockpool:host embed-later
+func hostEmbedLater()
+
+//go:wasmimport rockpool:host collect
+func hostCollect()

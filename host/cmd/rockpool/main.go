@@ -9,6 +9,8 @@ import (
 	"log"
 	"os"
 
+	"rockpool/host/grant/embedding"
+	"rockpool/host/sandbox/encoder"
 	"rockpool/host/sandbox/keeper"
 	"rockpool/host/sandbox/worker"
 )
@@ -16,6 +18,9 @@ import (
 func main() {
 	if len(os.Args) == 2 && os.Args[1] == worker.Command {
 		os.Exit(worker.Main())
+	}
+	if len(os.Args) == 2 && os.Args[1] == embedding.Command {
+		os.Exit(encoder.Main())
 	}
 	if len(os.Args) == 2 && os.Args[1] == keeper.Command {
 		os.Exit(keeper.Main())

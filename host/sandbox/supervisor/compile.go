@@ -70,7 +70,7 @@ func (s *Supervisor) compile(wasm []byte, dir string) error {
 	if err := errors.Join(os.RemoveAll(draft), os.Mkdir(draft, 0o700)); err != nil {
 		return stateError(err)
 	}
-	p, err := spawn(s.spec.Executable)
+	p, err := spawn(s.spec.Executable, worker.Command)
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (s *Supervisor) compile(wasm []byte, dir string) error {
 // start returns a worker that has loaded the native code in dir.
 func (s *Supervisor) start(ctx context.Context, wasm []byte, dir string) (*process, error) {
 	defer worker.ReleaseMemorySoon()
-	p, err := spawn(s.spec.Executable)
+	p, err := spawn(s.spec.Executable, worker.Command)
 	if err != nil {
 		return nil, err
 	}

@@ -35,8 +35,8 @@ func (c crashError) Error() string { return string(c) }
 
 var errDied = errors.New("its worker process died, perhaps for lack of memory")
 
-func spawn(executable string) (*process, error) {
-	p := &process{cmd: &exec.Cmd{Path: executable, Args: []string{executable, worker.Command}, Dir: "/", Env: []string{}}}
+func spawn(executable, command string) (*process, error) {
+	p := &process{cmd: &exec.Cmd{Path: executable, Args: []string{executable, command}, Dir: "/", Env: []string{}}}
 	childIn, toChild, errIn := os.Pipe()
 	fromChild, childOut, errOut := os.Pipe()
 	defer closeAll(childIn, childOut)

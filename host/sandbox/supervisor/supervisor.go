@@ -15,6 +15,9 @@ import (
 	"rockpool/host/module/wasmfile"
 )
 
+// idleAfter is how long an unused process lives.
+const idleAfter = 5 * time.Minute
+
 // Spec is what a module's workers are made from.
 type Spec struct {
 	// Executable is the host binary.
@@ -76,7 +79,7 @@ type slot struct {
 
 // New makes a supervisor, with no worker running yet.
 func New(spec Spec) *Supervisor {
-	s := &Supervisor{spec: spec, idleAfter: 5 * time.Minute, longAfter: 250 * time.Millisecond}
+	s := &Supervisor{spec: spec, idleAfter: idleAfter, longAfter: 250 * time.Millisecond}
 	s.life, s.stop = context.WithCancel(context.Background())
 	for _, name := range spec.Workers {
 		place := &slot{name: name}

@@ -70,7 +70,7 @@ func probe(executable, folder string, walls lockdown.Walls) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	p, err := spawn(executable)
+	p, err := spawn(executable, worker.Command)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,205 @@
+package embedding
+
+import (
+	"context"
+	"fmt"
+	"hash/fnv"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"rockpool/host/grant/asset"
+	"rockpool/host/grant/kind"
+	"rockpool/wit"
+)
+
+const (
+	// stepBytes is how much of a batch goes to the encoder at a time, so that the first vectors are ready soon.
+	stepBytes = 4 << 10
+	stepLimit = 5 * time.Minute
+	// retryAfter is how long a failure of the encoder stands, unless the files change.
+	retryAfter = time.Minute
+)
+
+// Grant is an embedding grant that a running module holds.
+type Grant struct {
+	rules               Rules
+	folder              string
+	ready               func() error
+	queries, background kind.Helper
+	wake                func(worker string)
+
+	// life ends at Close, which waits for batches.
+	life    context.Context
+	stop    context.CancelFunc
+	batches sync.WaitGroup
+
+	mu    sync.Mutex
+	stamp uint64
+	// running is closed when the latest batch has ended, and made is what it has made that is not collected.
+	running  chan struct{}
+	made     []wit.KeyedVectors
+	failure  error
+	failedAt time.Time
+}
+
+func (r Rules) open(s kind.Setup) *Grant {
+	files, assetSetup, _ := asset.Of(s, r.Asset) // Check has seen it
+	g := &Grant{rules: r, folder: files.Folder(assetSetup), ready: func() error { return files.Ready(assetSetup) }, wake: func(string) {}}
+	var folders []any
+	for _, model := range r.Models {
+		folders = append(folders, filepath.Join(g.folder, model))
+	}
+	g.queries, g.background = s.NewHelper(Command, kind.JSON(folders...)), s.NewHelper(Command, kind.JSON(folders...))
+	g.life, g.stop = context.WithCancel(context.Background())
+	return g
+}
+
+// OnWake implements kind.WakingGrant.
+func (g *Grant) OnWake(wake func(worker string)) { g.wake = wake }
+
+// Close drops the batch that is running, and ends the encoders.
+func (g *Grant) Close() error {
+	g.stop()
+	g.batches.Wait()
+	g.queries.Close()
+	g.background.Close()
+	return nil
+}
+
+// stampFiles gives a number that changes with the models' files.
+func (g *Grant) stampFiles() (uint64, error) {
+	hash, err := fnv.New64a(), g.ready()
+	for _, name := range g.rules.files() {
+		info, errStat := os.Stat(filepath.Join(g.folder, name))
+		if err != nil || errStat != nil {
+			return 0, wit.NotFound.Errorf("the models' files are missing; `rockpool doctor` says how to get them")
+		}
+		fmt.Fprintln(hash, name, info.Size(), info.ModTime().UnixNano())
+	}
+	return hash.Sum64(), nil
+}
+
+// check gives the stamp of the files if the models can be used. When the files have changed, it starts afresh.
+func (g *Grant) check() (uint64, error) {
+	stamp, err := g.stampFiles()
+	if err != nil {
+		return 0, err
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if stamp != g.stamp {
+		g.queries.Close()
+		g.background.Close()
+		g.stamp, g.made, g.failure = stamp, nil, nil
+	}
+	if time.Since(g.failedAt) > retryAfter {
+		g.failure = nil
+	}
+	return stamp, g.failure
+}
+
+// ask has an encoder answer for each text, and remembers its failure.
+func (g *Grant) ask(ctx context.Context, helper kind.Helper, request Request) ([]wit.KeyedVectors, error) {
+	var reply Reply
+	message, err := helper.Ask(ctx, wit.Encode(nil, &request))
+	if err == nil && (wit.Decode(message, &reply) != nil || len(reply.Texts) != len(request.Texts) || len(reply.Texts[0].Vectors) == 0) {
+		err = wit.ErrMalformed
+	}
+	if err == nil {
+		return reply.Texts, nil
+	}
+	err = wit.Failed.Errorf("the embedding model failed: %s", err)
+	if ctx.Err() == nil {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		g.failure, g.failedAt = err, time.Now()
+	}
+	return nil, err
+}
+
+func (g *Grant) embed(ctx context.Context, model uint64, text string) (wit.Vector, error) {
+	if model >= uint64(len(g.rules.Models)) || len(text) > wit.MaxEmbedText {
+		return wit.Vector{}, wit.Invalid.Errorf("give a model below %d and a text of at most %d bytes", len(g.rules.Models), wit.MaxEmbedText)
+	}
+	if _, err := g.check(); err != nil {
+		return wit.Vector{}, err
+	}
+	texts, err := g.ask(ctx, g.queries, Request{Model: &model, Texts: []wit.KeyedText{{Text: text}}})
+	if err != nil {
+		return wit.Vector{}, err
+	}
+	return texts[0].Vectors[0], nil
+}
+
+func (g *Grant) embedLater(texts []wit.KeyedText) error {
+	for _, text := range texts {
+		if len(texts) > wit.MaxEmbedTexts || len(text.Text) > wit.MaxEmbedText {
+			return wit.TooLarge.Errorf("a batch has at most %d texts of at most %d bytes", wit.MaxEmbedTexts, wit.MaxEmbedText)
+		}
+	}
+	stamp, err := g.check()
+	if err != nil || len(texts) == 0 {
+		return err
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.running != nil {
+		return wit.Exists.Errorf("a batch is still running")
+	}
+	g.running, g.made = make(chan struct{}), nil
+	g.batches.Go(func() {
+		g.run(texts, stamp)
+		g.mu.Lock()
+		close(g.running)
+		g.running = nil
+		g.mu.Unlock()
+		if g.life.Err() == nil {
+			g.wake(g.rules.Worker)
+		}
+	})
+	return nil
+}
+
+// run embeds a batch in steps, until one fails.
+func (g *Grant) run(texts []wit.KeyedText, stamp uint64) {
+	for len(texts) > 0 {
+		n := 0
+		for size := 0; n < len(texts) && size < stepBytes; n++ {
+			size += len(texts[n].Text)
+		}
+		ctx, cancel := context.WithTimeout(g.life, stepLimit)
+		made, err := g.ask(ctx, g.background, Request{Texts: texts[:n]})
+		if cancel(); err != nil {
+			return
+		}
+		g.mu.Lock()
+		if texts = texts[n:]; stamp == g.stamp {
+			g.made = append(g.made, made...)
+		}
+		g.mu.Unlock()
+	}
+}
+
+func (g *Grant) collect(ctx context.Context, wait time.Duration) (wit.Collected, error) {
+	g.mu.Lock()
+	running := g.running
+	g.mu.Unlock()
+	if running != nil && wait > 0 {
+		select {
+		case <-running:
+		case <-ctx.Done():
+		case <-time.After(wait):
+		}
+	}
+	stamp, err := g.check()
+	if err != nil {
+		return wit.Collected{}, err
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	collected := wit.Collected{Stamp: stamp, Texts: g.made, Busy: g.running != nil}
+	g.made = nil
+	return collected, nil
+}

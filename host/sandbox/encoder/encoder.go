@@ -1,0 +1,170 @@
+// Package encoder turns texts into vectors with sentence-transformers' BERT models. It runs as a
+// process of its own that is locked down like a module's worker, because the model's files and the
+// texts are not trusted. It is native code because a Go guest has no SIMD.
+package encoder
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sys/unix"
+
+	"rockpool/host/grant/embedding"
+)
+
+const configName, tokenizerName, weightsName = embedding.ConfigName, embedding.TokenizerName, embedding.WeightsName
+
+const (
+	// maxTokens is the length of the stretches that a text is cut into, with their first and last token.
+	maxTokens = 128
+	// maxStretches bounds the work for one text.
+	maxStretches = 64
+	// passTokens is about as many as keep a pass within the processor's cache.
+	passTokens = 128
+	// laterModelCost makes a text go to the first model unless another is clearly better.
+	laterModelCost = 1.07
+)
+
+// A model is parsed when it is first used, by which time the process is locked down.
+type model func() (*parsedModel, error)
+
+type parsedModel struct {
+	*bert
+	*tokenizer
+}
+
+// openModel maps a model's files. Processes share their pages, and only those that are used are read.
+func openModel(dir string) (model, error) {
+	files := map[string][]byte{}
+	for _, name := range []string{configName, tokenizerName, weightsName} {
+		var err error
+		if files[name], err = mapFile(filepath.Join(dir, name)); err != nil {
+			return nil, fmt.Errorf("%s/%s: %w", filepath.Base(dir), name, err)
+		}
+	}
+	return sync.OnceValues(func() (*parsedModel, error) {
+		b, err := newBERT(files[configName], files[weightsName])
+		if err != nil {
+			return nil, fmt.Errorf("%s/%w", filepath.Base(dir), err)
+		}
+		t, err := newTokenizer(string(files[tokenizerName]), b.Words)
+		if err != nil {
+			return nil, fmt.Errorf("%s/%s: %w", filepath.Base(dir), tokenizerName, err)
+		}
+		return &parsedModel{b, t}, nil
+	}), nil
+}
+
+func mapFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err) // without the path, which a module must not learn
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || info.Size() == 0 {
+		return nil, errors.New("it is empty")
+	}
+	return unix.Mmap(int(file.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_SHARED)
+}
+
+// An encoded text has a vector for each stretch.
+type encoded struct {
+	model   int
+	vectors [][]float32
+}
+
+// choose picks the model whose vocabulary spells a text's words in the fewest pieces, which tells the language well enough.
+func choose(models []model, text string) (chosen int, parsed *parsedModel, err error) {
+	words := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsMark(r) {
+			return unicode.ToLower(r)
+		}
+		return ' '
+	}, text[:min(len(text), 2048)])
+	lowest := math.Inf(1)
+	for i, load := range models {
+		m, err := load()
+		if err != nil {
+			return 0, nil, err
+		}
+		ids, unknown := m.tokenize(words)
+		if cost := float64(len(ids)+unknown) * math.Pow(laterModelCost, float64(i)); cost < lowest {
+			chosen, parsed, lowest = i, m, cost
+		}
+	}
+	return chosen, parsed, nil
+}
+
+// stretches cuts tokens into sequences of even length.
+func (t *tokenizer) stretches(tokens []int32) (sequences [][]int32) {
+	room := maxTokens - 2
+	tokens = tokens[:min(len(tokens), maxStretches*room)]
+	count := max(1, (len(tokens)+room-1)/room)
+	for i := range count {
+		sequences = append(sequences, slices.Concat([]int32{t.first}, tokens[i*len(tokens)/count:(i+1)*len(tokens)/count], []int32{t.last}))
+	}
+	return sequences
+}
+
+// A batch is the sequences of one pass, and where their vectors go.
+type batch struct {
+	model     *bert
+	sequences [][]int32
+	vectors   []*[]float32
+	tokens    int
+}
+
+var passMemory = sync.Pool{New: func() any { return new([]lanes) }}
+
+// encode runs each text through the model that suits it, on up to four processors.
+func encode(models []model, texts []string) ([]encoded, error) {
+	var batches []*batch
+	results, filling := make([]encoded, len(texts)), make([]*batch, len(models))
+	for i, text := range texts {
+		chosen, m, err := choose(models, text)
+		if err != nil {
+			return nil, err
+		}
+		tokens, _ := m.tokenize(text)
+		sequences := m.stretches(tokens)
+		results[i] = encoded{chosen, make([][]float32, len(sequences))}
+		for j, sequence := range sequences {
+			b := filling[chosen]
+			if b == nil || b.tokens+len(sequence) > passTokens {
+				b = &batch{model: m.bert}
+				filling[chosen], batches = b, append(batches, b)
+			}
+			b.sequences, b.vectors, b.tokens = append(b.sequences, sequence), append(b.vectors, &results[i].vectors[j]), b.tokens+len(sequence)
+		}
+	}
+	var passes errgroup.Group
+	passes.SetLimit(min(runtime.GOMAXPROCS(0), 4))
+	for _, b := range batches {
+		passes.Go(b.run)
+	}
+	return results, passes.Wait()
+}
+
+func (b *batch) run() error {
+	memory := passMemory.Get().(*[]lanes)
+	defer passMemory.Put(memory)
+	for i, vector := range b.model.meanStates(b.sequences, memory) {
+		if largest := float64(largestOf(vector)); math.IsNaN(largest) || math.IsInf(largest, 0) || largest == 0 {
+			return errors.New(weightsName + " is damaged")
+		}
+		*b.vectors[i] = vector
+	}
+	return nil
+}
+
+func largestOf(vector []float32) float32 { return max(slices.Max(vector), -slices.Min(vector)) }
