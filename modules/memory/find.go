@@ -46,6 +46,7 @@ func (a searchArgs) filter() (filter store.Filter, err error) {
 
 type hitData struct {
 	Score     float64  `json:"score"`
+	Weak      bool     `json:"weak,omitempty"`
 	ID        string   `json:"id"`
 	CreatedAt string   `json:"createdAt"`
 	Tags      []string `json:"tags,omitempty"`
@@ -69,7 +70,7 @@ func searchTool(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 	}
 	data := make([]hitData, len(hits))
 	for i, hit := range hits {
-		data[i] = hitData{math.Ceil(hit.Score*1e4) / 1e4, hit.ID, hit.CreatedAt, hit.Tags, hit.Project, hit.Text}
+		data[i] = hitData{math.Ceil(hit.Score*1e4) / 1e4, hit.Weak, hit.ID, hit.CreatedAt, hit.Tags, hit.Project, hit.Text}
 	}
 	text := results(args.Query, filter, hits, func(hit *store.Hit) string {
 		return "[id:" + hit.ID + "] " + score(hit) + " [" + hit.Day() + "]" + badges(&hit.Item) + " " + hit.Text
@@ -78,7 +79,8 @@ func searchTool(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 		text = results(args.Query, filter, hits, preview) + "\n\nThe whole notes follow, and end with " + endOfNotes +
 			" If you do not see that, they were cut short: search for one of them by its own words, with limit 1.\n\n" + text + "\n" + endOfNotes
 	}
-	return sdk.Result{Text: []string{text}, Data: map[string]any{"hits": data}}, err
+	partial := args.Query != "" && memory().Meaning.Waiting() > 0
+	return sdk.Result{Text: []string{text + meaningNote(args.Query)}, Data: map[string]any{"hits": data, "partial": partial}}, err
 }
 
 func searchCommand(call *sdk.Call, args typed) (sdk.Result, error) {
@@ -94,7 +96,7 @@ func searchCommand(call *sdk.Call, args typed) (sdk.Result, error) {
 		}
 	}
 	hits, err := memory().Search(call, query, args.Filter, min(limit, maxHits))
-	return sdk.Result{Text: []string{results(query, args.Filter, hits, preview)}}, err
+	return sdk.Result{Text: []string{results(query, args.Filter, hits, preview) + meaningNote(query)}}, err
 }
 
 func parseLimit(text string, fallback int) (limit int, ok bool) {
@@ -131,7 +133,19 @@ func results(query string, filter store.Filter, hits []store.Hit, describe func(
 }
 
 func score(hit *store.Hit) string {
-	return "[score:" + strconv.FormatFloat(hit.Score, 'f', 2, 64) + "]"
+	text := "[score:" + strconv.FormatFloat(hit.Score, 'f', 2, 64) + "]"
+	if hit.Weak {
+		text += " [weak]"
+	}
+	return text
+}
+
+// meaningNote ends an answer that could not use the meaning of every note.
+func meaningNote(query string) string {
+	if notice := memory().Meaning.Notice("note"); notice != "" && query != "" {
+		return "\n\n" + strings.TrimSpace(notice)
+	}
+	return ""
 }
 
 func list(call *sdk.Call, args typed) (sdk.Result, error) {

@@ -19,7 +19,7 @@ var settings struct {
 }
 
 // memory is made on first use, because settings arrive after init.
-var memory = sync.OnceValue(func() *store.Store { return store.New(settings.StorePath, settings.Dims) })
+var memory = sync.OnceValue(func() *store.Store { return store.New(settings.StorePath, settings.Dims, settings.DefaultTags) })
 
 // typed is what follows the name of a command.
 type typed struct {
@@ -30,6 +30,7 @@ type typed struct {
 func init() {
 	sdk.Settings(&settings)
 	sdk.Tool("docs_memory_search", searchTool)
+	store.Models.OnDone(func(call *sdk.Call) error { return memory().EmbedMore(call) })
 	sdk.Command("remember-doc", remember)
 	sdk.Command("search-docs", searchCommand)
 	sdk.Command("list-docs", list)

@@ -18,6 +18,7 @@ const (
 	cache    = sdk.Folder("index")
 	// records holds what agents have read, and the plans of unfinished moves.
 	records = sdk.Folder("records")
+	models  = sdk.Embedding("meaning")
 )
 
 var settings struct{ Images bool }
@@ -32,6 +33,7 @@ func init() {
 	sdk.Tool("research_set_fields", setFields)
 	sdk.Tool("research_search", searchNotes)
 	sdk.Tool("research_find", findNotes)
+	models.OnDone(embedMore)
 	sdk.Tool("research_list_dir", listDir)
 	sdk.Tool("research_mkdir", mkdir)
 	sdk.Tool("research_stat", stat)

@@ -32,6 +32,7 @@ type hit struct {
 	Heading string  `json:"heading"`
 	Snippet string  `json:"snippet"`
 	Score   float64 `json:"score"`
+	Weak    bool    `json:"weak,omitempty"`
 }
 
 type searchData struct {
@@ -54,45 +55,55 @@ func searchNotes(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 	if loadedIndex == nil {
 		loadedIndex = loadIndex()
 	}
+	x := loadedIndex
 	// Half the time is left for saving the index and for calls that wait behind this one.
-	skips, err := loadedIndex.refresh(under, time.Now().Add(time.Until(call.Deadline)/2))
+	skips, err := x.refresh(under, time.Now().Add(time.Until(call.Deadline)/2))
 	if wit.NotFound.Is(err) {
 		return noRootYet(err).With(searchData{Hits: []hit{}}), nil
 	} else if err != nil {
 		return sdk.Result{}, err
 	}
+	x.meaning.Update(x.words, x.read, true)
 	limit := min(cmp.Or(args.Limit, defaultHits), maxHits)
-	keep := func(id uint64) bool { return within(under.Path, loadedIndex.byID[id>>32].Path) }
-	ranked := spread(loadedIndex.words.Search(args.Query, limit*4, keep))
-	return loadedIndex.answer(args.Query, loadedIndex.quote(args.Query, ranked[:min(limit, len(ranked))]), under.Path, skips), nil
+	keep := func(id uint64) bool { return within(under.Path, x.parts[id>>32].note.Path) }
+	ranked, matcher := x.words.Search(search.Query{Text: args.Query, Limit: limit * 4, Keep: keep, Read: x.read, Meaning: x.meaning})
+	return x.answer(args.Query, x.quote(matcher, spread(ranked, x.parts)[:min(limit, len(ranked))]), skips), nil
 }
 
-func spread(hits []search.Hit) []search.Hit {
-	seen := map[uint64]float64{}
+// embedMore runs between calls. It leaves changed files to the next search, which must not wait behind it.
+func embedMore(*sdk.Call) error {
+	if x := loadedIndex; x != nil {
+		x.meaning.Update(x.words, x.read, false)
+	}
+	return nil
+}
+
+func spread(hits []search.Hit, parts map[uint64]placedPart) []search.Hit {
+	seen := map[*indexedNote]float64{}
 	for i, h := range hits {
-		factor := cmp.Or(seen[h.ID>>32], 1)
-		hits[i].Score, seen[h.ID>>32] = h.Score*factor, factor*sameNote
+		note := parts[h.ID>>32].note
+		factor := cmp.Or(seen[note], 1)
+		hits[i].Score, seen[note] = h.Score*factor, factor*sameNote
 	}
 	slices.SortStableFunc(hits, func(a, b search.Hit) int { return cmp.Compare(b.Score, a.Score) })
 	return hits
 }
 
 // quote finds each hit's section in its file, since the index holds no text.
-func (x *noteIndex) quote(query string, ranked []search.Hit) []hit {
+func (x *noteIndex) quote(matcher search.Matcher, ranked []search.Hit) []hit {
 	hits := make([]hit, 0, len(ranked))
-	matcher := x.words.Matcher(query)
 	length := max(80, min(maxSnippet, sdk.PageChars/max(len(ranked), 1)-120))
 	for _, h := range ranked {
-		n := x.byID[h.ID>>32]
-		if s, ok := n.section(int(uint32(h.ID))); ok {
+		part := x.parts[h.ID>>32]
+		if s, ok := part.section(int(uint32(h.ID))); ok {
 			line, text := snippet(s, matcher.Find(s.text), length)
-			hits = append(hits, hit{n.Path, line, s.heading, text, max(0.001, math.Round(h.Score*1000)/1000)})
+			hits = append(hits, hit{part.note.Path, line, s.heading, text, max(0.001, math.Round(h.Score*1000)/1000), h.Weak})
 		}
 	}
 	return hits
 }
 
-func (x *noteIndex) answer(query string, hits []hit, under, skips string) sdk.Result {
+func (x *noteIndex) answer(query string, hits []hit, skips string) sdk.Result {
 	var text strings.Builder
 	for i, h := range hits {
 		if text.Len() > sdk.PageChars {
@@ -103,18 +114,16 @@ func (x *noteIndex) answer(query string, hits []hit, under, skips string) sdk.Re
 		if h.Heading != "" {
 			fmt.Fprintf(&text, " (%s)", h.Heading)
 		}
+		if h.Weak {
+			text.WriteString(" [weak]")
+		}
 		fmt.Fprintf(&text, "\n   %s\n", h.Snippet)
 	}
 	if len(hits) == 0 {
 		fmt.Fprintf(&text, "No notes match %q.\n", clip(query, maxHeading))
 	}
-	data := searchData{Hits: hits, Partial: x.waiting+x.noRoom > 0}
-	var example string
-	for i := range x.Notes {
-		if n := &x.Notes[i]; n.Skipped && within(under, n.Path) {
-			data.Skipped, example = data.Skipped+1, cmp.Or(example, n.Path)
-		}
-	}
+	text.WriteString(x.meaning.Notice("section"))
+	data := searchData{Hits: hits, Partial: x.waiting+x.noRoom+x.meaning.Waiting() > 0, Skipped: len(x.skipped)}
 	if x.waiting > 0 {
 		fmt.Fprintf(&text, "[Partial: %s still to be indexed. Search again to go on.]\n", sdk.Plural(x.waiting, "file"))
 	}
@@ -124,7 +133,7 @@ func (x *noteIndex) answer(query string, hits []hit, under, skips string) sdk.Re
 	}
 	if data.Skipped > 0 {
 		fmt.Fprintf(&text, "[Not searched: %s, such as %q, that cannot be read as UTF-8 text of up to %d MiB.]\n",
-			sdk.Plural(data.Skipped, "file"), example, maxSearchedFile>>20)
+			sdk.Plural(data.Skipped, "file"), x.skipped[0], maxSearchedFile>>20)
 	}
 	return sdk.Result{Text: []string{text.String() + skips}, Data: data}
 }

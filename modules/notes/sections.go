@@ -2,6 +2,7 @@ package main
 
 import (
 	"iter"
+	"path"
 	"strings"
 
 	"rockpool/modules/notes/frontmatter"
@@ -26,19 +27,21 @@ type section struct {
 	headingAt      int
 }
 
-// sections splits a note.
-func sections(note string) iter.Seq[section] {
+// sections splits a note, or a .bib file into its entries. An empty one has one section, so that its name finds it.
+func sections(name, note string) iter.Seq[section] {
 	return func(yield func(section) bool) {
 		view := lines.WithLF(note)
 		at := len(note) - len(strings.TrimPrefix(note, "\ufeff"))
-		current := section{offset: at, line: 1}
+		current, found := section{offset: at, line: 1}, false
 		cut := func(end, line int) bool {
 			current.text = view[current.offset:end]
-			more := strings.TrimSpace(current.text) == "" || yield(current)
+			blank := strings.TrimSpace(current.text) == "" && (found || line > 0)
+			more := blank || yield(current)
+			found = found || !blank
 			current.offset, current.line = end, line
 			return more
 		}
-		headings, body := markdown.Headings(view), frontmatter.Find(view).Body
+		headings, body := headingsOf(name, view), frontmatter.Find(view).Body
 		for line := 1; at < len(view); line++ {
 			raw := view[at:lines.End(view, at)]
 			startsHeading, size := len(headings) > 0 && headings[0].Line == line, at-current.offset
@@ -51,7 +54,7 @@ func sections(note string) iter.Seq[section] {
 				title = strings.Trim(title, " \t\r\n\"'")
 				current.heading, current.headingAt = clip(title, maxHeading), at+strings.LastIndex(raw, title)
 			}
-			if current.title == "" {
+			if current.title == "" && !isBibTeX(name) {
 				current.title = current.heading
 			}
 			for at += len(raw); at-current.offset > maxSection; {
@@ -62,4 +65,14 @@ func sections(note string) iter.Seq[section] {
 		}
 		cut(at, 0)
 	}
+}
+
+func headingsOf(name, text string) []markdown.Heading {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".bib":
+		return bibEntries(text)
+	case ".json", ".yaml", ".yml", ".csv":
+		return nil
+	}
+	return markdown.Headings(text)
 }

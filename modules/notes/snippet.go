@@ -8,24 +8,25 @@ import (
 
 const maxSnippet = 240
 
-// snippet picks the passage of a section that has most of the query, and
+// snippet picks the shortest passage of a section that has most of the query, and
 // returns it on one line, with the line in which its first match is.
 func snippet(s section, matches []search.Match, length int) (line int, text string) {
-	var at int
+	var at, shortest int
 	var best float64
 	for i, first := range matches {
 		var seen [256]bool
 		var worth float64
+		var span int
 		for _, m := range matches[i:] {
 			if m.End > first.Start+length*3/4 && worth > 0 {
 				break
 			}
 			if !seen[m.Word] {
-				seen[m.Word], worth = true, worth+m.Worth
+				seen[m.Word], worth, span = true, worth+m.Worth, m.End-first.Start
 			}
 		}
-		if worth > best {
-			at, best = first.Start, worth
+		if worth > best+1e-9 || worth > best-1e-9 && span < shortest {
+			at, best, shortest = first.Start, worth, span
 		}
 	}
 	if len(matches) == 0 { // the heading, title or path matched

@@ -62,9 +62,10 @@ import (
 func init() {
 	sdk.Tool("journal_libraries", func(_ *sdk.Call, args struct{ Text string }) (sdk.Result, error) {
 		index := search.New(256)
-		index.Add(7, search.Field{Text: "hermit crabs"})
+		index.Add(search.Document{ID: 7, Text: "hermit crabs"})
+		hits, _ := index.Search(search.Query{Text: "crab", Limit: 1})
 		redacted, _ := redact.Text(args.Text)
-		return sdk.Textf("%d %s", index.Search("crab", 1, nil)[0].ID, redacted), nil
+		return sdk.Textf("%d %s", hits[0].ID, redacted), nil
 	})
 }
 `

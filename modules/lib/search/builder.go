@@ -3,38 +3,54 @@ package search
 // A builder gathers documents for the next segment.
 type builder struct {
 	analyzer     analyzer
-	ids          []uint64
+	ids, digests []uint64
 	lengths      []uint32
 	words, forms tableBuilder
 	latest       []uint32 // for each word, its latest posting plus one
+	firstPosting uint32   // of the document that is being added
 	tokens       []token
 }
 
-func (b *builder) add(id uint64, fields []Field) {
-	document, firstPosting, length := uint32(len(b.ids)), uint32(len(b.words.entries)), 0
-	for _, field := range fields {
-		weight := uint32(min(max(field.Weight, 1), maxCount))
-		for rest := field.Text; rest != ""; {
-			var text string
-			text, rest = cutAtSpace(rest)
-			b.tokens = appendTokens(b.tokens[:0], text)
-			length += len(b.tokens)
-			for _, t := range b.tokens {
-				word := b.words.id(t.key)
-				if int(word) == len(b.latest) {
-					b.addForms(word, t, text)
-				}
-				if latest := b.latest[word]; latest > firstPosting {
-					posting := &b.words.entries[latest-1]
-					*posting = newEntry(document, min(posting.count()+weight, maxCount))
-				} else {
-					b.words.add(word, newEntry(document, weight))
-					b.latest[word] = uint32(len(b.words.entries))
-				}
+func (b *builder) add(d *Document) {
+	b.firstPosting = uint32(len(b.words.entries))
+	length := b.countWords(d.Text)
+	for _, label := range d.Labels {
+		length += b.countWords(label)
+	}
+	for _, name := range d.Names {
+		b.count(token{key: nameKey(name), kind: kindName}, "", 1)
+	}
+	b.ids, b.digests, b.lengths = append(b.ids, d.ID), append(b.digests, digestOf(d.Text)), append(b.lengths, length)
+}
+
+// countWords records the tokens of text, and gives its length in them.
+func (b *builder) countWords(text string) (length uint32) {
+	for rest := text; rest != ""; {
+		text, rest = cutAtSpace(rest)
+		b.tokens = appendTokens(b.tokens[:0], text)
+		for _, t := range b.tokens {
+			b.count(t, text, 1)
+			if t.kind <= kindPair {
+				length++
 			}
 		}
 	}
-	b.ids, b.lengths = append(b.ids, id), append(b.lengths, uint32(length))
+	return length
+}
+
+// count records one occurrence of a token of text in the document that is being added.
+func (b *builder) count(t token, text string, weight uint32) {
+	document, number := uint32(len(b.ids)), b.words.id(t.key)
+	if int(number) == len(b.latest) {
+		b.addForms(number, t, text)
+	}
+	if latest := b.latest[number]; latest > b.firstPosting {
+		posting := &b.words.entries[latest-1]
+		*posting = newEntry(document, min(posting.count()+weight, maxCount))
+	} else {
+		b.words.add(number, newEntry(document, weight))
+		b.latest[number] = uint32(len(b.words.entries))
+	}
 }
 
 // cutAtSpace takes a long text in parts, so that its tokens are never all held.
@@ -48,10 +64,10 @@ func cutAtSpace(text string) (part, rest string) {
 }
 
 // addForms records the stem and grams of a word that is new to this segment.
-func (b *builder) addForms(word uint32, t token, text string) {
+func (b *builder) addForms(number uint32, t token, text string) {
 	b.latest = append(b.latest, 0)
-	e := b.analyzer.analyze(text[t.start:t.end], t.unspaced)
-	ofWord := newEntry(word, uint32(len(e.grams)))
+	e := b.analyzer.analyze(text, t)
+	ofWord := newEntry(number, uint32(len(e.grams)))
 	if e.stem != t.key {
 		b.forms.add(b.forms.id(e.stem), ofWord)
 	}
@@ -72,9 +88,9 @@ func (b *builder) finish() *segment {
 		b.forms.entries[i] = newEntry(positions[e.number()], e.count())
 	}
 	forms, _ := b.forms.table()
-	s := newSegment(b.ids, b.lengths, &words, &forms)
+	s := newSegment(b.ids, b.digests, b.lengths, &words, &forms)
 
-	b.ids, b.lengths, b.latest = b.ids[:0], b.lengths[:0], b.latest[:0]
+	b.ids, b.digests, b.lengths, b.latest = b.ids[:0], b.digests[:0], b.lengths[:0], b.latest[:0]
 	b.words.reset()
 	b.forms.reset()
 	return s

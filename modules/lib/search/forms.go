@@ -11,7 +11,6 @@ import (
 	"github.com/blevesearch/snowballstem/arabic"
 	"github.com/blevesearch/snowballstem/english"
 	"github.com/blevesearch/snowballstem/russian"
-	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -40,13 +39,16 @@ type analyzer struct {
 func newAnalyzer(dims int) analyzer { return analyzer{cells: uint64(max(dims, 1)) * cellsPerDim} }
 
 // analyze returns forms that are valid until the next call.
-func (a *analyzer) analyze(word string, unspaced bool) wordForms {
-	typed := word
-	word = fold(word)
+func (a *analyzer) analyze(text string, t token) wordForms {
+	if !t.isSpelt() {
+		return wordForms{stem: t.key}
+	}
+	typed := text[t.start:t.end]
+	word := fold(typed)
 	a.letters, a.grams = a.letters[:0], a.grams[:0]
 	for _, r := range word {
 		// A number, a version or a hash that is nearly the same is another thing.
-		if unspaced || len(a.letters) == longestWord {
+		if len(a.letters) == longestWord {
 			return wordForms{stem: keyOf(word)}
 		} else if unicode.IsDigit(r) {
 			return wordForms{stem: keyOf(word), aliases: nameAndNumber(word)}
@@ -59,7 +61,7 @@ func (a *analyzer) analyze(word string, unspaced bool) wordForms {
 	for i := gramLength; i <= len(a.letters); i++ {
 		a.addGram(a.letters[i-gramLength : i])
 	}
-	return wordForms{stem: keyOf(stem(word)), grams: a.grams, aliases: withoutAccents(typed, word)}
+	return wordForms{stem: keyOf(stem(word)), grams: a.grams, aliases: withoutAccents(typed, word, t.key)}
 }
 
 // nameAndNumber gives the two halves of such words as "postgres16" and "4pm".
@@ -74,16 +76,19 @@ func nameAndNumber(word string) []uint64 {
 
 // withoutAccents gives an accented word's bare spelling, which typos are made from, and
 // "Buero" for "Büro", as German is typed on other keyboards.
-func withoutAccents(typed, folded string) []uint64 {
-	if utf8.RuneCountInString(typed) == len(typed) || strings.ToLower(typed) == folded {
+func withoutAccents(typed, folded string, key uint64) []uint64 {
+	if keyOf(folded) == key {
 		return nil
 	}
 	aliases := []uint64{unaccentedKey(keyOf(folded))}
-	if parted := norm.NFD.String(typed); strings.Contains(parted, "\u0308") {
-		aliases = append(aliases, keyOf(stem(fold(strings.ReplaceAll(parted, "\u0308", "e")))))
+	if strings.ContainsAny(typed, "äöüÄÖÜ\u0308") {
+		spelt := umlauts.Replace(strings.ToLower(compose(typed)))
+		aliases = append(aliases, keyOf(stem(fold(spelt))))
 	}
 	return aliases
 }
+
+var umlauts = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue")
 
 // unaccentedKey keeps unaccented spellings apart from stems, which share their table.
 func unaccentedKey(key uint64) uint64 { return ^key }
@@ -93,58 +98,6 @@ func (a *analyzer) addGram(letters []rune) {
 	if !slices.Contains(a.grams, cell) {
 		a.grams = append(a.grams, cell)
 	}
-}
-
-// fold removes what people leave out when they type: case, accents, vowel
-// points, a hyphen and the width of a character.
-func fold(word string) string {
-	word = strings.ReplaceAll(strings.ToLower(word), "-", "")
-	if utf8.RuneCountInString(word) == len(word) {
-		return word
-	}
-	var folded []rune
-	for _, r := range norm.NFKD.String(word) {
-		switch {
-		case r == '\u0306' && len(folded) > 0 && folded[len(folded)-1] == 'и':
-			folded[len(folded)-1] = 'й' // a letter of its own, which the stemmer needs
-		case r < 0x0900 && unicode.IsMark(r), r == 'ـ': // later scripts write their vowels as marks
-		case r == 'ß':
-			folded = append(folded, 's', 's')
-		default:
-			folded = append(folded, plainLetter(unicode.ToLower(r)))
-		}
-	}
-	return string(folded)
-}
-
-// plainLetter covers the letters and digits that Unicode does not take apart.
-func plainLetter(r rune) rune {
-	switch r {
-	case 'ı':
-		return 'i'
-	case 'ł':
-		return 'l'
-	case 'ø':
-		return 'o'
-	case 'đ':
-		return 'd'
-	case 'ς':
-		return 'σ'
-	case 'ک': // Persian keyboards have their own kaf and yeh
-		return 'ك'
-	case 'ی':
-		return 'ي'
-	}
-	switch {
-	case r >= 'ァ' && r <= 'ヶ':
-		return r - 'ァ' + 'ぁ'
-	case r < 0x0660 || r > 0x1049 || !unicode.IsDigit(r): // from Arabic to Myanmar
-	case r >= 0x0966 && r <= 0x0DEF: // in the scripts of India, zero ends in 6
-		return '0' + (r-6)&0xF
-	default:
-		return '0' + r&0xF
-	}
-	return r
 }
 
 // stem picks a stemmer by script, since a short note does not tell its

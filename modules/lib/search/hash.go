@@ -1,5 +1,10 @@
 package search
 
+import (
+	"hash/fnv"
+	"io"
+)
+
 const (
 	hashSeed = 0x243F6A8885A308D3
 	golden   = 0x9E3779B97F4A7C15
@@ -13,10 +18,11 @@ func mix(hash uint64) uint64 {
 	return hash ^ hash>>29
 }
 
+// keyOf hashes a word in lower case.
 func keyOf(word string) uint64 {
 	hash := uint64(hashSeed)
 	for _, r := range word {
-		hash = hashRune(hash, r)
+		hash = hashRune(hash, characterOf(r).lower)
 	}
 	return mix(hash)
 }
@@ -26,4 +32,11 @@ func hashRunes(hash uint64, runes []rune) uint64 {
 		hash = hashRune(hash, r)
 	}
 	return hash
+}
+
+// digestOf identifies a text.
+func digestOf(text string) uint64 {
+	hash := fnv.New64a()
+	_, _ = io.WriteString(hash, text)
+	return hash.Sum64()
 }

@@ -25,11 +25,16 @@ type Index struct {
 	builder  builder
 }
 
-// A Field is a part of a document, such as its heading or its body.
-type Field struct {
+// A Document is what a search can find.
+type Document struct {
+	// ID is of the caller's choosing.
+	ID uint64
+	// Text counts by its words, their order and its meaning.
 	Text string
-	// Weight is how many times each word counts. Zero means once.
-	Weight int
+	// Labels, such as tags, count by their words alone.
+	Labels []string
+	// Names put the document first for a query that is one of them. One that is given twice counts for more.
+	Names []string
 }
 
 // New makes an empty index. dims sizes the space that character n-grams are
@@ -38,10 +43,9 @@ func New(dims int) *Index {
 	return &Index{dims: dims, builder: builder{analyzer: newAnalyzer(dims)}}
 }
 
-// Add indexes a document under an id of the caller's choosing. It keeps no
-// reference to the fields.
-func (x *Index) Add(id uint64, fields ...Field) {
-	x.builder.add(id, fields)
+// Add indexes a document. It keeps no reference to its strings.
+func (x *Index) Add(d Document) {
+	x.builder.add(&d)
 	if x.builder.size() >= x.segmentLimit() {
 		x.flush()
 	}

@@ -11,17 +11,17 @@ const dropped = math.MaxUint32
 // merge makes one segment of two, less the documents that gone picks. Nothing
 // that only those documents had is carried over, not even the hash of a word.
 func merge(a, b *segment, gone func(id uint64) bool) *segment {
-	ids, lengths, kept := slices.Concat(a.ids, b.ids), slices.Concat(a.lengths, b.lengths), 0
+	ids, digests, lengths, kept := slices.Concat(a.ids, b.ids), slices.Concat(a.digests, b.digests), slices.Concat(a.lengths, b.lengths), 0
 	documents := make([]uint32, len(ids))
 	for i, id := range ids {
 		if documents[i] = dropped; !gone(id) {
-			documents[i], ids[kept], lengths[kept] = uint32(kept), id, lengths[i]
+			documents[i], ids[kept], digests[kept], lengths[kept] = uint32(kept), id, digests[i], lengths[i]
 			kept++
 		}
 	}
 	words, wordsOfA, wordsOfB := join(&a.words, &b.words, documents, documents[len(a.ids):])
 	forms, _, _ := join(&a.forms, &b.forms, wordsOfA, wordsOfB)
-	return newSegment(ids[:kept], lengths[:kept], &words, &forms)
+	return newSegment(ids[:kept], digests[:kept], lengths[:kept], &words, &forms)
 }
 
 // join makes the union of two tables, with new numbers in their entries. It

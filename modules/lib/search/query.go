@@ -1,6 +1,7 @@
 package search
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -22,34 +23,73 @@ const stopWords = " a about am an and any are as at be been being but by can cou
 var sortedStopWords = sync.OnceValue(func() []string { return slices.Sorted(strings.FieldsSeq(stopWords)) })
 
 type queryWord struct {
-	text     string
-	key      uint64
-	unspaced bool
+	token
+	text string
 	wordForms
 }
 
-// parseQuery gives the distinct words of a query, less the stopWords unless it has no others.
-func parseQuery(query string, a *analyzer) []queryWord {
-	var words, stopped []queryWord
+// A phrase is a row of units, with the tokens that a document must have to hold it.
+type phrase struct {
+	units []uint64 // see phraseKeys
+	words []queryWord
+}
+
+// A parsedQuery is a query taken apart.
+type parsedQuery struct {
+	// text is the query less what it excludes.
+	text string
+	// words are its distinct tokens, less the stop words unless it has no others.
+	words              []queryWord
+	required, excluded []phrase
+}
+
+// operators matches -word and -"some words" in its first group, and "some words" in its second.
+// A quote straight after a letter or digit is an inch sign or an apostrophe, and opens nothing.
+var operators = sync.OnceValue(func() *regexp.Regexp {
+	const quoted = `["“„][^"“”„]+["”“]`
+	return regexp.MustCompile(`(?:^|\s)-(` + quoted + `|\pL\S*)|(?:^|[\s(])(` + quoted + `)`)
+})
+
+func parseQuery(query string, a *analyzer) (q parsedQuery) {
 	query, _ = cutAtSpace(query)
-	for _, t := range appendTokens(nil, query) {
-		text, list := query[t.start:t.end], &words
-		if isStopWord(text) {
-			list = &stopped
-		}
-		if !slices.ContainsFunc(*list, func(w queryWord) bool { return w.key == t.key }) {
-			forms := a.analyze(text, t.unspaced)
-			forms.grams = slices.Clone(forms.grams)
-			*list = append(*list, queryWord{text, t.key, t.unspaced, forms})
-		}
-		if len(words) == maxQueryWords {
-			break
+	at := 0
+	for _, match := range operators().FindAllStringSubmatchIndex(query, maxQueryWords) {
+		if match[2] < 0 {
+			q.required = appendPhrase(q.required, query[match[4]:match[5]], a)
+		} else if text := query[match[2]:match[3]]; !strings.HasSuffix(text, "-") { // -like this- is an aside
+			q.excluded = appendPhrase(q.excluded, text, a)
+			q.text, at = q.text+query[at:match[0]], match[1]
 		}
 	}
-	if len(words) == 0 {
-		return stopped
+	if q.text += query[at:]; strings.TrimSpace(q.text) == "" { // such as -rf alone
+		q.text, q.excluded = query, nil
+	}
+	all := queryWords(q.text, a)
+	if q.words = slices.DeleteFunc(slices.Clone(all), func(w queryWord) bool { return isStopWord(w.text) }); len(q.words) == 0 {
+		q.words = all
+	}
+	return q
+}
+
+// queryWords gives the distinct tokens of text. It leaves out the parts of words, so that iPhone does not find phone.
+func queryWords(text string, a *analyzer) (words []queryWord) {
+	for _, t := range appendTokens(nil, text) {
+		if t.kind != kindPart && len(words) < maxQueryWords && !slices.ContainsFunc(words, func(w queryWord) bool { return w.key == t.key }) {
+			forms := a.analyze(text, t)
+			forms.grams = slices.Clone(forms.grams)
+			words = append(words, queryWord{t, text[t.start:t.end], forms})
+		}
 	}
 	return words
+}
+
+func appendPhrase(phrases []phrase, text string, a *analyzer) []phrase {
+	p := phrase{units: phraseKeys(text)}
+	if len(p.units) == 0 {
+		return phrases
+	}
+	p.words = slices.DeleteFunc(queryWords(text, a), func(w queryWord) bool { return w.kind > kindPair })
+	return append(phrases, p)
 }
 
 func isStopWord(word string) bool {

@@ -1,148 +1,258 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
 
+// A document's score is about 1 if it has each word once, plus these. docs/search.md says how they were chosen.
 const (
-	k1           = 1.2  // BM25's usual values
-	lengthEffect = 0.75 // known as b
-	relatedShare = 0.6  // of a word's worth; the rest goes to the forms with its stem
+	meaningWeight   = 2.0 // times its closeness
+	allWordsBonus   = 0.4 // so that no likeness in meaning beats the very word
+	neighbourWeight = 0.3 // times the share of the query's neighbouring words that are neighbours in it too
+	phraseBonus     = 2.0 // if all are
+	nameBonus       = 8.0 // if the query is its name
+
+	leastCloseness = 0.12 // for a hit that has no word of the query
+	// These are shares of the query's words, by rarity. With less than enoughWords a hit is weak, unless it is close in meaning.
+	enoughWords, allWords = 0.55, 0.9999
 )
+
+// These bound the work of one search.
+const (
+	candidates       = 256  // by words, and twice as many by meaning
+	phraseCandidates = 4096 // when phrases may rule most of them out
+	alwaysRead       = 4    // of the best, for their neighbouring words
+)
+
+// A Query is a question and what the index cannot know of its documents.
+type Query struct {
+	// Text is in plain words. "Quotes" require a phrase, and -word or -"some words" excludes.
+	Text  string
+	Limit int
+	// Keep, if set, picks the documents that take part. It is asked about few of them.
+	Keep func(id uint64) bool
+	Read Reader
+	// Meaning, if set, is blended in. It must have been updated since the index last changed.
+	Meaning *Meaning
+}
+
+// A Reader gives a document's Text again, or "" if it no longer can.
+type Reader func(id uint64) string
 
 // A Hit is a document that matches a query.
 type Hit struct {
 	ID uint64
-	// Score is above 0 and at most 1. A document of average length that has
-	// each word of the query once gets about 0.86.
+	// Score is above 0 and at most 1.
 	Score float64
+	// Weak marks a hit that may well be about something else.
+	Weak bool
 }
 
-// Search gives the best documents for a query, at most limit of them, best
-// first and, among equals, the highest id first. If keep is not nil, only the
-// documents that it accepts take part. It is asked about few of them.
-func (x *Index) Search(query string, limit int, keep func(id uint64) bool) []Hit {
+// A candidate is a document that may become a hit.
+type candidate struct {
+	Hit
+	segment, document int
+	// covered is the share of the query's words that it has, by rarity.
+	covered float64
+}
+
+// Search gives the best documents first and, among equals, the highest id first.
+// The matcher finds in their texts the very words that counted.
+func (x *Index) Search(query Query) ([]Hit, Matcher) {
 	x.flush()
-	if limit < 1 || len(x.segments) == 0 {
-		return nil
+	q := parseQuery(query.Text, &x.builder.analyzer)
+	if query.Limit < 1 || len(x.segments) == 0 || len(q.words) == 0 {
+		return nil, nil
 	}
-	r, typical := newRanker(x.segments), 0.0
-	for _, w := range parseQuery(query, &x.builder.analyzer) {
-		typical += r.score(&w)
+	r := ranking{Query: query, parsed: q, wordScorer: scoreWords(x.segments, q.words)}
+	r.scoreNames()
+	r.neighbours = r.matcher.neighboursIn(q.text)
+	if query.Meaning != nil {
+		r.question = query.Meaning.embed(q.text)
 	}
-	hits := r.best(limit, keep)
+	found := r.find()
+	// A question may quote a name in a form that no text has, as inflected languages do.
+	if len(found) == 0 && q.quotesInPassing() {
+		r.parsed.required = nil
+		found = r.find()
+		for i := range found {
+			found[i].Weak = true
+		}
+	}
+	hits := make([]Hit, min(len(found), query.Limit))
 	for i := range hits {
-		hits[i].Score = 1 - math.Exp(-2*hits[i].Score/typical)
+		hits[i] = found[i].Hit
+		hits[i].Score /= hits[i].Score + 0.5
 	}
-	return hits
+	return hits, r.matcher
 }
 
-// A ranker scores the documents for one query, a word at a time.
-type ranker struct {
-	segments      []*segment
-	documents     int
-	averageLength float64
-	scores        []scoreBuffer // one for each segment
+// A ranking is one search in progress.
+type ranking struct {
+	Query
+	*wordScorer
+	parsed parsedQuery
+	barred [][]bool // by segment and document
+	// neighbours are those of the query, and question its meaning, if the models gave one.
+	neighbours map[neighbours]int
+	question   *question
 }
 
-// A scoreBuffer holds the scores of one segment's documents.
-type scoreBuffer struct {
-	scores []float32
-	// counts are the occurrences of the current query word, times fullWeight.
-	counts  []wordCount
-	counted []uint32 // the documents that have a count
+func (r *ranking) find() []candidate {
+	r.barred = nil
+	for _, s := range r.segments {
+		r.barred = append(r.barred, r.parsed.barred(s))
+	}
+	limit := r.Limit
+	if r.parsed.needsText() {
+		limit = phraseCandidates
+	} else if r.question != nil {
+		limit = max(limit, candidates)
+	}
+	found := r.byWords(limit)
+	if r.question != nil {
+		found = r.withMeaning(found)
+	}
+	return r.byWordOrder(found)
 }
 
-type wordCount struct{ sameStem, related uint32 }
-
-func newRanker(segments []*segment) *ranker {
-	r, totalLength := &ranker{segments: segments}, uint64(1)
-	for _, s := range segments {
-		r.documents += len(s.ids)
-		totalLength += s.totalLength
-		r.scores = append(r.scores, scoreBuffer{scores: make([]float32, len(s.ids)), counts: make([]wordCount, len(s.ids))})
-	}
-	r.averageLength = float64(totalLength) / float64(r.documents)
-	return r
+// A shortlist keeps the best few of many candidates.
+type shortlist struct {
+	*ranking
+	limit int
+	best  []candidate
+	// floor is a score that is known to be too low.
+	floor float64
 }
 
-// score adds a query word's share to each document, and returns what a typical
-// document with that word gets.
-func (r *ranker) score(w *queryWord) float64 {
-	typos, withStem, withRelated := r.typos(w), 0, 0
-	for i, s := range r.segments {
-		withStem += r.scores[i].count(s, s.relatedWords(w, typos))
-		withRelated += len(r.scores[i].counted)
+// offer considers a document, if it may take part. Callers check floor first, which spares most documents a call.
+func (l *shortlist) offer(segment, document int, score float64) {
+	id := l.segments[segment].ids[document]
+	if barred := l.barred[segment]; barred != nil && barred[document] || l.Keep != nil && !l.Keep(id) {
+		return
 	}
-	stemWorth, relatedWorth := (1-relatedShare)*r.rarity(withStem), relatedShare*r.rarity(withRelated)
-	for i, s := range r.segments {
-		b := &r.scores[i]
-		for _, document := range b.counted {
-			damping := fullWeight * k1 * (1 - lengthEffect + lengthEffect*float64(s.lengths[document])/r.averageLength)
-			sameStem, related := float64(b.counts[document].sameStem), float64(b.counts[document].related)
-			b.scores[document] += float32((k1 + 1) * (stemWorth*sameStem/(sameStem+damping) + relatedWorth*related/(related+damping)))
-			b.counts[document] = wordCount{}
-		}
-		b.counted = b.counted[:0]
+	if l.best = append(l.best, candidate{Hit: Hit{ID: id, Score: score}, segment: segment, document: document}); len(l.best) == 2*l.limit {
+		l.best = l.sorted()
+		l.floor = l.best[l.limit-1].Score
 	}
-	if withStem == 0 {
-		return relatedWorth / relatedShare
-	}
-	return stemWorth + relatedWorth
 }
 
-// count adds up the occurrences of words, which start with those that have the
-// query word's stem. It returns how many documents have one of those.
-func (b *scoreBuffer) count(s *segment, words []relatedWord) (withStem int) {
-	for _, w := range words {
-		for _, posting := range s.words.list(int(w.number)) {
-			count := &b.counts[posting.number()]
-			if count.related == 0 {
-				b.counted = append(b.counted, posting.number())
-			}
-			count.related += posting.count() * w.weight
-			if w.sameStem {
-				count.sameStem, withStem = count.related, len(b.counted)
-			}
+func (l *shortlist) sorted() []candidate { return sortBestFirst(l.best)[:min(l.limit, len(l.best))] }
+
+// extend adds the candidates that found lacks, and gives all of them their scores by words.
+func (r *ranking) extend(found, more []candidate) []candidate {
+	taken := make(map[uint64]bool, len(found))
+	for _, c := range found {
+		taken[c.ID] = true
+	}
+	for _, c := range more {
+		if !taken[c.ID] {
+			score := r.buffers[c.segment].scores[c.document]
+			c.Score, c.covered = float64(score.total)/r.typical, float64(score.covered)/r.typical
+			c.Weak = c.covered < enoughWords
+			found = append(found, c)
 		}
 	}
-	return withStem
+	return found
 }
 
-// typos gives the words that w may be a typo of: none, if a document has w.
-func (r *ranker) typos(w *queryWord) []uint64 {
-	if w.unspaced || slices.ContainsFunc(r.segments, func(s *segment) bool { return s.words.find(w.key) >= 0 }) {
-		return nil
-	}
-	return typoKeys(w.text)
+func sortBestFirst(found []candidate) []candidate {
+	slices.SortFunc(found, func(a, b candidate) int {
+		if a.Score == b.Score {
+			return cmp.Compare(b.ID, a.ID)
+		}
+		return cmp.Compare(b.Score, a.Score)
+	})
+	return found
 }
 
-// rarity is BM25's inverse document frequency.
-func (r *ranker) rarity(documents int) float64 {
-	return math.Log(float64(r.documents+1) / (float64(max(documents, 1)) + 0.5))
-}
-
-// best picks the documents with the highest scores.
-func (r *ranker) best(limit int, keep func(id uint64) bool) []Hit {
-	var hits []Hit
+// scoreNames raises the documents whose name the query is.
+func (r *ranking) scoreNames() {
+	name := nameKey(r.parsed.text)
 	for i, s := range r.segments {
-		for document, score := range r.scores[i].scores {
-			if score == 0 {
+		for _, posting := range s.words.lookUp(name) {
+			score := &r.buffers[i].scores[posting.number()]
+			score.total += float32(nameBonus * float64(posting.count()) * r.typical)
+			score.covered = float32(r.typical)
+		}
+	}
+}
+
+// byWords gives the best documents by their words and names, and the best of those that have all the words.
+func (r *ranking) byWords(limit int) []candidate {
+	best, complete, all := shortlist{ranking: r, limit: limit}, shortlist{ranking: r, limit: candidates}, float32(allWords*r.typical)
+	for i := range slices.Backward(r.segments) { // the latest first, as they win ties
+		scores := r.buffers[i].scores
+		for document := len(scores) - 1; document >= 0; document-- {
+			total := float64(scores[document].total)
+			if total > best.floor {
+				best.offer(i, document, total)
+			}
+			if scores[document].covered > all && len(r.neighbours) > 0 && total > complete.floor {
+				complete.offer(i, document, total)
+			}
+		}
+	}
+	return sortBestFirst(r.extend(r.extend(nil, best.sorted()), complete.sorted()))
+}
+
+// withMeaning adds the documents that are closest in meaning, and adds closeness to each score.
+func (r *ranking) withMeaning(found []candidate) []candidate {
+	closest := shortlist{ranking: r, limit: 2 * candidates}
+	for i, s := range slices.Backward(r.segments) {
+		for document, text := range slices.Backward(s.embedded) {
+			if closeness := r.question.roughCloseness(text.vectors); closeness > closest.floor {
+				closest.offer(i, document, closeness)
+			}
+		}
+	}
+	found = r.extend(found, closest.sorted())
+	// Each further rare word makes the words surer, and so the meaning count for less.
+	weight := meaningWeight * math.Sqrt(min(1, 3*r.rarity(1)/r.typical))
+	// The more documents there are, the closer the closest one is by chance.
+	closeEnough := max(0.32, 0.22+0.05*math.Log10(float64(r.documents)))
+	var kept []candidate
+	for _, c := range found {
+		closeness := c.covered / 2 // a guess, for a document that is still to be embedded
+		if vectors := r.segments[c.segment].embedded[c.document].vectors; vectors != nil {
+			closeness = r.question.closeness(vectors)
+		}
+		c.Score, c.Weak = c.Score+weight*max(closeness, 0), c.Weak && closeness < closeEnough
+		if c.covered > allWords {
+			c.Score += allWordsBonus
+		}
+		if c.covered > 0 || closeness >= leastCloseness {
+			kept = append(kept, c)
+		}
+	}
+	return sortBestFirst(kept)
+}
+
+// byWordOrder reads the documents whose word order matters, best first. It drops those that
+// the phrases rule out, and raises those that have the query's words side by side.
+func (r *ranking) byWordOrder(found []candidate) (kept []candidate) {
+	needsText, phrases := r.parsed.needsText(), 0
+	for _, c := range found {
+		if needsText && len(kept) >= max(r.Limit, candidates/8) {
+			break
+		}
+		mayGain := len(r.neighbours) > 0 && c.covered > 0 && (c.covered > allWords && phrases < r.Limit || len(kept) < alwaysRead)
+		if needsText || mayGain {
+			text := r.Read(c.ID)
+			if needsText && !r.parsed.allows(text) {
 				continue
 			}
-			hit, at := Hit{s.ids[document], float64(score)}, len(hits)
-			for at > 0 && hit.beats(hits[at-1]) {
-				at--
-			}
-			if at < limit && (keep == nil || keep(hit.ID)) {
-				hits = slices.Insert(hits[:min(len(hits), limit-1)], at, hit)
+			if mayGain {
+				share := sideBySide(r.neighbours, r.matcher.neighboursIn(text))
+				if c.Score += neighbourWeight * share * c.covered; share == 1 && c.covered > allWords {
+					c.Score += phraseBonus
+					phrases++
+				}
 			}
 		}
+		kept = append(kept, c)
 	}
-	return hits
-}
-
-func (h Hit) beats(other Hit) bool {
-	return h.Score > other.Score || h.Score == other.Score && h.ID > other.ID
+	return sortBestFirst(kept)
 }

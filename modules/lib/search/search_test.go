@@ -28,12 +28,30 @@ var notes = []string{
 	"Set maxRetries in the IT handbook, see ticket1234.",
 }
 
-func indexOf(texts ...string) *Index {
-	x := New(256)
+// library is an index with the texts of its documents.
+type library struct {
+	*Index
+	texts map[uint64]string
+}
+
+func indexOf(texts ...string) library {
+	l := library{New(256), map[uint64]string{}}
 	for id, text := range texts {
-		x.Add(uint64(id), Field{Text: text})
+		l.Add(Document{ID: uint64(id), Text: text})
 	}
-	return x
+	return l
+}
+
+func (l library) Add(d Document) {
+	l.texts[d.ID] = d.Text
+	l.Index.Add(d)
+}
+
+func (l library) read(id uint64) string { return l.texts[id] }
+
+func (l library) Search(text string, limit int, keep func(uint64) bool) []Hit {
+	hits, _ := l.Index.Search(Query{Text: text, Limit: limit, Keep: keep, Read: l.read})
+	return hits
 }
 
 func ids(hits []Hit) []uint64 {
@@ -101,7 +119,7 @@ func TestUnrelatedQueryFindsNothing(t *testing.T) {
 	for _, query := range []string{"", " ?! ", "zzzz", "what is the xqzvk", "giraffe", "5433", "ticket1235", "жираф", "长颈鹿", "\xff"} {
 		assert.Empty(t, x.Search(query, 5, nil), query)
 	}
-	assert.Empty(t, New(256).Search("port", 5, nil))
+	assert.Empty(t, indexOf().Search("port", 5, nil))
 }
 
 func TestQueryOfStopWordsAloneStillSearches(t *testing.T) {
@@ -119,11 +137,46 @@ func TestFilterAppliesBeforeTheLimit(t *testing.T) {
 	assert.Equal(t, []uint64{2, 1}, ids(x.Search("words", 2, func(id uint64) bool { return id < 3 })))
 }
 
-func TestWeightFavoursAField(t *testing.T) {
-	x := New(256)
-	x.Add(1, Field{Text: "backup", Weight: 3}, Field{Text: "restore"})
-	x.Add(2, Field{Text: "restore", Weight: 3}, Field{Text: "backup"})
-	assert.Equal(t, []uint64{1, 2}, ids(x.Search("backup", 5, nil)))
+func TestQueryFindsJustTheseInOrder(t *testing.T) {
+	for _, c := range []struct {
+		query string
+		texts []string
+		want  []uint64
+	}{
+		{`"cold start"`, []string{"A Cold  start.", "start cold", "cold, and then start"}, []uint64{0}},
+		{`“cafe noir” menu`, []string{"Café-noir", "noir cafe menu"}, []uint64{0}},
+		{`"dr okafor"`, []string{"see Dr. Okafor", "no dr! Okafor left"}, []uint64{0}},
+		{`"to be or not"`, []string{"To be, or not to be", "not to be or"}, []uint64{0}},
+		{`"数据库"`, []string{"备份数据库", "据库数据"}, []uint64{0}},
+		{`cold starts`, []string{"we saw a cold start today at noon", "Cold. Start cold. Start!"}, []uint64{0, 1}},
+		{`start -cold`, []string{"warm start", "ice-cold start", "start with Colds"}, []uint64{0}},
+		{`start -"cold start"`, []string{"start cold", "cold start"}, []uint64{0}},
+		{`rm -rf`, []string{"never rm -rf", "rm the rf module"}, []uint64{0}},
+		{`-rf`, []string{"never rm -rf", "other"}, []uint64{0}},
+		{`frost -5`, []string{"frost at -5", "other"}, []uint64{0}},
+		{`27" or 32" screen`, []string{"a new screen", "other"}, []uint64{0}},
+		{`"unclosed quote`, []string{"a quote", "other"}, []uint64{0}},
+		{`2026/03/04`, []string{"at 2026-03-04T10:00", "2026-04-03 04 03"}, []uint64{0, 1}},
+		{`1.1.5`, []string{"we now run v1.1.5 there", "1.5.1"}, []uint64{0, 1}},
+		{`c#`, []string{"C#", "C++17", "c#anchor"}, []uint64{0}},
+		{`c`, []string{"C, mostly", "C++"}, []uint64{0}},
+		{`server`, []string{"HTTPServer", "other"}, []uint64{0}},
+		{`iPad`, []string{"my ipad", "an ink pad"}, []uint64{0}},
+	} {
+		assert.Equal(t, c.want, ids(indexOf(c.texts...).Search(c.query, 5, nil)), c.query)
+	}
+}
+
+func TestPhraseIsFoundBehindManyBetterMatches(t *testing.T) {
+	x := indexOf(append([]string{"a long note in which there is a cold start"}, slices.Repeat([]string{"start cold"}, 200)...)...)
+	assert.Equal(t, []uint64{0}, ids(x.Search(`"cold start"`, 5, nil)))
+	assert.Equal(t, []uint64{0}, ids(x.Search(`cold start`, 1, nil)))
+}
+
+func TestHitWithFewOfTheWordsIsWeak(t *testing.T) {
+	x := indexOf(notes...)
+	assert.True(t, x.Search("giraffe neck plants", 1, nil)[0].Weak)
+	assert.False(t, x.Search("watering plants", 1, nil)[0].Weak)
 }
 
 func TestLongDocumentIsSearchedToItsEnd(t *testing.T) {
@@ -132,7 +185,9 @@ func TestLongDocumentIsSearchedToItsEnd(t *testing.T) {
 }
 
 func TestMatcherFindsWhatSearchCounts(t *testing.T) {
-	matches := indexOf(notes...).Matcher("who is watering the plnats").Find(notes[0])
+	x := indexOf(notes...)
+	_, matcher := x.Index.Search(Query{Text: "who is watering the plnats", Limit: 1, Read: x.read})
+	matches := matcher.Find(notes[0])
 	require.Len(t, matches, 2)
 	assert.Equal(t, "plants", notes[0][matches[0].Start:matches[0].End])
 	assert.Equal(t, "watered", notes[0][matches[1].Start:matches[1].End])
@@ -149,6 +204,8 @@ func FuzzTextFindsItself(f *testing.F) {
 			require.Less(t, token.start, token.end)
 			require.LessOrEqual(t, token.end, len(text))
 		}
-		require.Len(t, indexOf(text).Search(text, 5, nil), min(len(tokens), 1))
+		if hits := indexOf(text).Search(text, 5, nil); !operators().MatchString(text) {
+			require.Len(t, hits, min(len(tokens), 1))
+		}
 	})
 }

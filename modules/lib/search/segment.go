@@ -13,6 +13,7 @@ type segment struct {
 	name string // once it has been saved or loaded
 
 	ids     []uint64
+	digests []uint64 // of their texts
 	lengths []uint32 // in tokens
 	// words lists, for each word, its documents and how often it is in each.
 	words table
@@ -20,6 +21,8 @@ type segment struct {
 	forms table
 
 	totalLength uint64
+	// embedded has each document's vectors, once a [Meaning] has linked them.
+	embedded []*embeddedText
 }
 
 // A header starts a segment's bytes, and gives the lengths of its arrays.
@@ -34,16 +37,17 @@ func (h header) segmentSize() uint64 {
 	tableSize := func(keys, entries uint32) uint64 {
 		return 12*uint64(keys) + 4*(uint64(slotCount(int(keys)))+1+uint64(entries))
 	}
-	return headerSize + 12*uint64(h.documents) + tableSize(h.words, h.postings) + tableSize(h.forms, h.formEntries)
+	return headerSize + 20*uint64(h.documents) + tableSize(h.words, h.postings) + tableSize(h.forms, h.formEntries)
 }
 
 // newSegment copies the arrays into one run of bytes.
-func newSegment(ids []uint64, lengths []uint32, words, forms *table) *segment {
+func newSegment(ids, digests []uint64, lengths []uint32, words, forms *table) *segment {
 	h := header{uint32(len(ids)), uint32(len(words.keys)), uint32(len(words.entries)), uint32(len(forms.keys)), uint32(len(forms.entries))}
 	data := make([]byte, h.segmentSize())
 	copy(view[uint32](data), []uint32{h.documents, h.words, h.postings, h.forms, h.formEntries})
 	s := layOut(h, data)
 	copy(s.ids, ids)
+	copy(s.digests, digests)
 	copy(s.lengths, lengths)
 	s.words.copyFrom(words)
 	s.forms.copyFrom(forms)
@@ -55,6 +59,7 @@ func newSegment(ids []uint64, lengths []uint32, words, forms *table) *segment {
 func layOut(h header, data []byte) *segment {
 	s, rest := &segment{data: data}, data[headerSize:]
 	s.ids = take[uint64](&rest, int(h.documents))
+	s.digests = take[uint64](&rest, int(h.documents))
 	s.words.keys = take[uint64](&rest, int(h.words))
 	s.forms.keys = take[uint64](&rest, int(h.forms))
 	s.lengths = take[uint32](&rest, int(h.documents))
@@ -82,9 +87,9 @@ func sum(numbers []uint32) (total uint64) {
 	return total
 }
 
-// segmentName is the size and checksum of the bytes, so a damaged file no longer fits its name.
-func segmentName(data []byte) string {
-	return fmt.Sprintf("%x-%08x%s", len(data), crc32.ChecksumIEEE(data), segmentSuffix)
+// contentName is the size and checksum of the bytes, so a damaged file no longer fits its name.
+func contentName(data []byte, suffix string) string {
+	return fmt.Sprintf("%x-%08x%s", len(data), crc32.ChecksumIEEE(data), suffix)
 }
 
 func openSegment(data []byte) (*segment, error) {

@@ -30,7 +30,7 @@ type Storage interface {
 // the caller's catalog, then a checksum.
 const (
 	contentsName = "contents"
-	format       = "search-4" // changes whenever tokens, hashes or layout do
+	format       = "search-5" // changes whenever tokens, hashes or layout do
 )
 
 func (x *Index) heading() []string { return []string{format, strconv.Itoa(x.dims)} }
@@ -48,7 +48,7 @@ func (x *Index) Save(storage Storage, catalog []byte) error {
 	for _, s := range x.segments {
 		// A file that merely has the name may be the damaged one that is being rebuilt.
 		if !slices.Contains(present, s.name) {
-			name := segmentName(s.data)
+			name := contentName(s.data, segmentSuffix)
 			if err := storage.Write(name, s.data); err != nil {
 				return err
 			}
@@ -109,7 +109,7 @@ func loadSegment(storage Storage, name string, held []*segment) (*segment, error
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoIndex, err)
 	}
-	if segmentName(data) != name {
+	if contentName(data, segmentSuffix) != name {
 		return nil, ErrNoIndex
 	}
 	s, err := openSegment(data)

@@ -38,13 +38,13 @@ func TestResultsDependOnlyOnTheDocumentsPresent(t *testing.T) {
 	words := strings.Fields(strings.Join(notes, " ") + " water watering plant planted plnats servers listen")
 	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(words), 0, 12), func(w []string) string { return strings.Join(w, " ") })
 	rapid.Check(t, func(t *rapid.T) {
-		x, storage, present, next := New(32), mapStorage{}, map[uint64]string{}, uint64(0)
+		x, storage, next := indexOf(), mapStorage{}, uint64(0)
+		present := x.texts
 		t.Repeat(map[string]func(*rapid.T){
 			"add": func(t *rapid.T) {
 				for _, added := range rapid.SliceOfN(text, 1, 20).Draw(t, "texts") {
 					next++
-					present[next] = added
-					x.Add(next, Field{Text: added})
+					x.Add(Document{ID: next, Text: added})
 				}
 			},
 			"delete": func(t *rapid.T) {
@@ -55,15 +55,15 @@ func TestResultsDependOnlyOnTheDocumentsPresent(t *testing.T) {
 			"restart": func(t *rapid.T) {
 				require.NoError(t, x.Save(storage, []byte("a\ncatalog")))
 				require.Len(t, storage, len(x.segments)+1)
-				x = New(32)
+				x.Index = New(256)
 				catalog, err := x.Load(storage)
 				require.NoError(t, err)
 				require.Equal(t, "a\ncatalog", string(catalog))
 			},
 			"search": func(t *rapid.T) {
-				fresh, query := New(32), text.Draw(t, "query")
+				fresh, query := indexOf(), text.Draw(t, "query")
 				for _, id := range slices.Sorted(maps.Keys(present)) {
-					fresh.Add(id, Field{Text: present[id]})
+					fresh.Add(Document{ID: id, Text: present[id]})
 				}
 				require.Equal(t, len(present), x.Len())
 				require.Equal(t, fresh.Search(query, 7, nil), x.Search(query, 7, nil))
@@ -117,7 +117,7 @@ func FuzzSegmentThatOpensCanBeUsed(f *testing.F) {
 		if err != nil {
 			return
 		}
-		x := New(256)
+		x := indexOf()
 		x.segments = []*segment{s}
 		require.LessOrEqual(t, len(x.Search("listening prot", 3, nil)), len(s.ids))
 		x.Delete(func(uint64) bool { return true })

@@ -152,9 +152,9 @@ func runningTotal(counts []uint32) {
 
 // view shows bytes as numbers without copying them. Wasm and every supported
 // processor are little-endian.
-func view[T ~uint32 | ~uint64](data []byte) []T {
+func view[T ~uint32 | ~uint64 | vector](data []byte) []T {
 	if len(data) == 0 {
 		return nil
 	}
-	return unsafe.Slice((*T)(unsafe.Pointer(&data[0])), len(data)/int(unsafe.Sizeof(T(0)))) //nolint:gosec // plain numbers, within data
+	return unsafe.Slice((*T)(unsafe.Pointer(&data[0])), len(data)/int(unsafe.Sizeof(*new(T)))) //nolint:gosec // plain numbers, within data
 }

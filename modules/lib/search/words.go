@@ -2,146 +2,182 @@ package search
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
-// A token is one searchable piece of a text: a word or, in a script that is
-// written without spaces, a character or a pair of neighbouring characters.
+// A token is one searchable piece of a text.
 type token struct {
 	start, end int
 	key        uint64 // the hash of its lower-case form
-	unspaced   bool
+	kind       tokenKind
 }
 
-type class uint8
+type tokenKind uint8
 
+// A text is a row of words, ideographs and syllables. The other kinds overlap those.
 const (
-	separator class = iota
-	letter          // part of a word, digits included
-	mark            // belongs to the character before it
-	ideograph       // unspaced, and has a meaning alone
-	syllabic        // unspaced, and has a meaning only with its neighbours
+	kindWord      tokenKind = iota
+	kindIdeograph           // of a script without spaces; it has a meaning alone
+	kindSyllable            // of a script without spaces; it has a meaning only with its neighbours
+	kindPair                // two neighbours of those scripts
+	kindJoined              // "wifi" for wi-fi
+	kindNumber              // all of 2026-03-04 or 10.0.0.1
+	kindPart                // "user" in getUserById
+	kindFlag                // -rf, with its dash
+	kindName                // all of a document's name
+
+	// These are classes of characters only.
+	kindMark // belongs to the character before it
+	kindSeparator
 )
 
-func classify(r rune) class {
-	switch {
-	case r < utf8.RuneSelf:
-		if isASCIIAlphanumeric(byte(r)) {
-			return letter
-		}
-		return separator
-	case r >= 0x4E00 && r <= 0x9FFF, r >= 0x3400 && r <= 0x4DBF, r >= 0x20000 && r <= 0x323AF, // Han
-		r >= 0xAC00 && r <= 0xD7A3,                               // Hangul, which has spaces but glues particles to words
-		r >= 0x1F300 && r <= 0x1FAFF, r >= 0x2600 && r <= 0x27BF: // emoji
-		return ideograph
-	case r >= 0x1100 && r <= 0x115F: // the first part of a Hangul syllable, as macOS spells file names
-		return ideograph
-	case r >= 0x1160 && r <= 0x11FF: // its other parts
-		return mark
-	case r >= 0xFE00 && r <= 0xFE0F: // variation selectors
-		return separator
-	case unicode.IsLetter(r):
-		if r >= 0x3040 && r <= 0x30FF || r >= 0xFF66 && r <= 0xFF9F || // kana
-			r >= 0x0E00 && r <= 0x0FFF || r >= 0x1000 && r <= 0x109F || r >= 0x1780 && r <= 0x17FF { // Thai to Khmer
-			return syllabic
-		}
-		return letter
-	case unicode.IsMark(r):
-		return mark
-	case unicode.IsNumber(r):
-		return letter
-	}
-	return separator
+// isSpelt reports whether a token has a stem and can be misspelt.
+func (t token) isSpelt() bool {
+	return t.kind == kindWord || t.kind == kindJoined || t.kind == kindPart
 }
 
-func isASCIIAlphanumeric(b byte) bool { return (b|0x20)-'a' < 26 || b-'0' < 10 }
-
-// appendTokens appends the tokens of text, in order.
-func appendTokens(tokens []token, text string) []token {
-	for at := 0; at < len(text); {
-		if text[at] < utf8.RuneSelf && !isASCIIAlphanumeric(text[at]) {
-			at++
-			continue
-		}
-		start, hash := at, uint64(hashSeed)
-		for at < len(text) {
-			// ASCII takes no function call, which is dear in Wasm.
-			if b := text[at]; b < utf8.RuneSelf {
-				if !isASCIIAlphanumeric(b) {
-					break
-				}
-				hash = hashRune(hash, rune(b|0x20))
-				at++
+// nextUnit gives the first word, ideograph or syllable from at on. At the end of the text it is empty.
+func nextUnit(text string, at int) token {
+	t, hash, decomposed := token{start: len(text), end: len(text), kind: kindSeparator}, uint64(hashSeed), false
+	for i, r := range text[at:] {
+		c := characterOf(r)
+		if t.kind == kindSeparator {
+			if c.class >= kindMark {
 				continue
 			}
-			r, size := utf8.DecodeRuneInString(text[at:])
-			if c := classify(r); c != letter && (c != mark || at == start) {
-				break
-			}
-			hash = hashRune(hash, unicode.ToLower(r))
-			at += size
+			t.start, t.kind = at+i, c.class
+		} else if c.class != kindMark && (c.class != kindWord || t.kind != kindWord) {
+			t.end = at + i
+			break
 		}
-		if at > start {
-			if start > 1 && text[start-1] == '-' {
-				tokens = appendJoined(tokens, text, start, at)
+		hash, decomposed = hashRune(hash, c.lower), decomposed || c.composes
+	}
+	if t.key = mix(hash); decomposed {
+		t.key = keyOf(compose(text[t.start:t.end]))
+	}
+	return withSuffix(text, t)
+}
+
+// withSuffix makes C++ and C# words of their own.
+func withSuffix(text string, t token) token {
+	if t.end-t.start != 1 || !isLetter(text[t.start]) {
+		return t
+	}
+	for _, suffix := range []string{"++", "#"} {
+		if rest, ok := strings.CutPrefix(text[t.end:], suffix); ok && (rest == "" || !isLetter(rest[0])) {
+			t.end += len(suffix)
+			t.key = keyOf(text[t.start:t.end])
+			break
+		}
+	}
+	return t
+}
+
+func isLetter(b byte) bool { return (b|0x20)-'a' < 26 }
+func isDigit(b byte) bool  { return b-'0' < 10 }
+func isUpper(b byte) bool  { return b-'A' < 26 }
+
+// appendUnits appends the words, ideographs and syllables of text.
+func appendUnits(units []token, text string) []token {
+	for t := nextUnit(text, 0); t.start < t.end; t = nextUnit(text, t.end) {
+		units = append(units, t)
+	}
+	return units
+}
+
+// appendTokens appends all the tokens by which text can be found.
+func appendTokens(tokens []token, text string) []token {
+	previous, numberEnd := token{kind: kindSeparator}, 0
+	for t := nextUnit(text, 0); t.start < t.end; previous, t = t, nextUnit(text, t.end) {
+		if t.kind != kindWord {
+			if previous.kind != kindWord && previous.kind != kindSeparator && previous.end == t.start {
+				// The first of a run was listed in case it stood alone.
+				if last := len(tokens) - 1; tokens[last].kind == kindSyllable {
+					tokens = tokens[:last]
+				}
+				tokens = append(tokens, token{previous.start, t.end, mix(previous.key*golden + t.key), kindPair})
+				if t.kind == kindSyllable {
+					continue
+				}
 			}
-			tokens = append(tokens, token{start: start, end: at, key: mix(hash)})
-		} else {
-			tokens, at = appendUnspaced(tokens, text, at)
+			tokens = append(tokens, t)
+			continue
+		}
+		if t.start > 0 && text[t.start-1] == '-' {
+			tokens = appendDashed(tokens, text, previous, t)
+		}
+		tokens = appendParts(append(tokens, t), text, t)
+		if isDigit(text[t.end-1]) && t.end >= numberEnd {
+			if n, ok := numberFrom(text, t); ok {
+				tokens, numberEnd = append(tokens, n), n.end
+			}
 		}
 	}
 	return tokens
 }
 
-// appendJoined appends "wifi" for "wi-fi", whose second half is text[start:end].
-// Longer halves need no such help: grams find them inside the joined spelling.
-func appendJoined(tokens []token, text string, start, end int) []token {
-	if len(tokens) == 0 {
-		return tokens
+// appendDashed appends the flag or the joined spelling that ends in t, which follows a dash.
+// Halves of more than two letters need no joining: grams find them inside the joined spelling.
+func appendDashed(tokens []token, text string, previous, t token) []token {
+	switch dash := t.start - 1; {
+	case text[t.start] <= '9':
+	case dash == 0 || strings.IndexByte(" \t`", text[dash-1]) >= 0:
+		return append(tokens, token{dash, t.end, flagKey(t.key), kindFlag})
+	case previous.kind == kindWord && previous.end == dash && text[previous.start] > '9' && min(dash-previous.start, t.end-t.start) <= 2:
+		return append(tokens, token{previous.start, t.end, keyOf(text[previous.start:dash] + text[t.start:t.end]), kindJoined})
 	}
-	first := tokens[len(tokens)-1]
-	if first.end != start-1 || first.unspaced || min(first.end-first.start, end-start) > 2 || text[first.start] <= '9' || text[start] <= '9' {
-		return tokens
-	}
-	return append(tokens, token{start: first.start, end: end, key: keyOf(strings.ToLower(text[first.start:first.end] + text[start:end]))})
+	return tokens
 }
 
-// appendUnspaced appends the tokens of the run of unspaced characters at
-// start, and returns where the run ends. It steps over any other character.
-func appendUnspaced(tokens []token, text string, start int) ([]token, int) {
-	at, previous := start, start
-	for {
-		c, end := character(text, at)
-		if c != ideograph && c != syllabic {
-			if at == start {
-				return tokens, end
+func flagKey(word uint64) uint64 { return mix(hashRune(word, '-')) }
+
+// appendParts appends the parts of a word such as getUserById or HTTPServer.
+func appendParts(tokens []token, text string, t token) []token {
+	if t.end-t.start > longestWord {
+		return tokens
+	}
+	start := t.start
+	for at := start + 1; at <= t.end; at++ {
+		if at == t.end && start > t.start || at < t.end && isUpper(text[at]) && startsPart(text[:t.end], at) {
+			if at-start > 1 {
+				tokens = append(tokens, token{start, at, keyOf(text[start:at]), kindPart})
 			}
-			return tokens, at
+			start = at
 		}
-		if at > start {
-			tokens = append(tokens, token{previous, end, keyOf(text[previous:end]), true})
-		}
-		if c == ideograph || at == start && !continuesRun(text, end) {
-			tokens = append(tokens, token{at, end, keyOf(text[at:end]), true})
-		}
-		previous, at = at, end
 	}
+	return tokens
 }
 
-func continuesRun(text string, at int) bool {
-	c, _ := character(text, at)
-	return c == ideograph || c == syllabic
+// startsPart reports whether the capital at this place follows a small letter, or starts a word after an acronym.
+func startsPart(text string, at int) bool {
+	if !isUpper(text[at-1]) {
+		return text[at-1] < utf8.RuneSelf
+	}
+	return at+2 < len(text) && isLetter(text[at+1]) && !isUpper(text[at+1]) // not the s of URLs
 }
 
-// character gives the class of the character at start and the end of its marks.
-func character(text string, start int) (c class, end int) {
-	r, size := utf8.DecodeRuneInString(text[start:])
-	for end = start + size; end < len(text); end += size {
-		var next rune
-		if next, size = utf8.DecodeRuneInString(text[end:]); classify(next) != mark {
+// numberFrom gives the date, version or address that starts with the last digits of t: groups
+// of digits with the same sign between them. From three groups on, it does not matter which sign.
+func numberFrom(text string, t token) (n token, ok bool) {
+	if t.end+1 >= len(text) || !isDigit(text[t.end+1]) || strings.IndexByte(".-/:_", text[t.end]) < 0 {
+		return n, false
+	}
+	sign, groups := text[t.end], 1
+	n = token{start: t.end, end: t.end, kind: kindNumber}
+	for n.start > t.start && isDigit(text[n.start-1]) {
+		n.start--
+	}
+	for ; n.end < len(text); n.end++ {
+		if text[n.end] == sign && n.end+1 < len(text) && isDigit(text[n.end+1]) {
+			groups++
+		} else if !isDigit(text[n.end]) {
 			break
 		}
 	}
-	return classify(r), end
+	spelling := text[n.start:n.end]
+	if groups > 2 {
+		spelling = strings.ReplaceAll(spelling, string(sign), ".")
+	}
+	n.key = keyOf(spelling)
+	return n, true
 }

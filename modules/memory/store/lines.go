@@ -3,7 +3,7 @@ package store
 import (
 	"cmp"
 	"encoding/binary"
-	"slices"
+	"sort"
 	"strings"
 
 	"rockpool/modules/memory/item"
@@ -23,12 +23,12 @@ type lineTable struct {
 
 // A line is one line of the file, whether it holds an item or not.
 type line struct {
-	serial          uint64 // ascending; the item's id in the index
-	id, shortID     uint64 // hashes
-	offset, length  int64
-	created, expiry int64 // in Unix milliseconds, or zero
-	flags           uint64
-	labels          []uint64 // hashes of the tags and the project
+	serial            uint64 // ascending; the item's id in the index
+	hash, id, shortID uint64 // hashes of the line, and of its id and that id's start
+	offset, length    int64
+	created, expiry   int64 // in Unix milliseconds, or zero
+	flags             uint64
+	labels            []uint64 // hashes of the tags and the project
 }
 
 const (
@@ -42,12 +42,34 @@ func (t *lineTable) matches(entry *sdk.Entry) bool {
 	return entry != nil && t.settledStamp != 0 && entry.Stamp == t.settledStamp
 }
 
-// add appends the line that starts where the last one ends.
-func (t *lineTable) add(text string, record *item.Record) line {
-	added := line{offset: t.size, length: int64(len(text))}
-	if len(t.lines) > 0 {
-		added.serial = t.lines[len(t.lines)-1].serial + 1
+// append adds the line that starts where the last one ends.
+func (t *lineTable) append(l line) {
+	l.offset = t.size
+	t.lines, t.size = append(t.lines, l), t.size+l.length
+}
+
+func (t *lineTable) lastSerial() uint64 {
+	if len(t.lines) == 0 {
+		return 0
 	}
+	return t.lines[len(t.lines)-1].serial
+}
+
+// nextSerial leaves a gap after the last one, for lines that an editor may put there. Among
+// the lines of a file that was edited, it takes the first that none of them has.
+func (t *lineTable) nextSerial(edited *lineTable) uint64 {
+	serial := t.lastSerial() + 1
+	for edited.has(serial) {
+		serial++
+	}
+	if serial > edited.lastSerial() {
+		serial += 1 << 10
+	}
+	return serial
+}
+
+func newLine(serial, hash uint64, text string, record *item.Record) line {
+	added := line{serial: serial, hash: hash, length: int64(len(text))}
 	if record.RawSecrets {
 		added.flags |= hasRawSecrets
 	}
@@ -62,14 +84,22 @@ func (t *lineTable) add(text string, record *item.Record) line {
 	} else if strings.Trim(text, " \t\r\n\uFEFF") != "" {
 		added.flags |= isDamaged
 	}
-	t.lines, t.size = append(t.lines, added), t.size+added.length
 	return added
 }
 
 func shortHash(id string) uint64 { return item.Hash(strings.ToLower(item.Short(id))) }
 
+func (t *lineTable) find(serial uint64) (at int, found bool) {
+	return sort.Find(len(t.lines), func(i int) int { return cmp.Compare(serial, t.lines[i].serial) })
+}
+
+func (t *lineTable) has(serial uint64) bool {
+	_, found := t.find(serial)
+	return found
+}
+
 func (t *lineTable) line(serial uint64) *line {
-	at, _ := slices.BinarySearchFunc(t.lines, serial, func(l line, serial uint64) int { return cmp.Compare(l.serial, serial) })
+	at, _ := t.find(serial)
 	return &t.lines[at]
 }
 
@@ -96,13 +126,13 @@ func (t *lineTable) flagged(flag uint64) []line {
 }
 
 // tableFormat changes whenever what encode writes does.
-const tableFormat = 3
+const tableFormat = 4
 
 // encode writes the table as 64-bit numbers.
 func (t *lineTable) encode() []byte {
-	numbers := append(make([]uint64, 0, 10*len(t.lines)), tableFormat, t.settledStamp, uint64(t.checksum))
+	numbers := append(make([]uint64, 0, 11*len(t.lines)), tableFormat, t.settledStamp, uint64(t.checksum))
 	for _, l := range t.lines {
-		numbers = append(numbers, l.serial, l.id, l.shortID, uint64(l.length), uint64(l.created), uint64(l.expiry), l.flags, uint64(len(l.labels)))
+		numbers = append(numbers, l.serial, l.hash, l.id, l.shortID, uint64(l.length), uint64(l.created), uint64(l.expiry), l.flags, uint64(len(l.labels)))
 		numbers = append(numbers, l.labels...)
 	}
 	data, _ := binary.Append(nil, binary.LittleEndian, numbers) // numbers always encode
@@ -111,15 +141,14 @@ func (t *lineTable) encode() []byte {
 
 // decodeTable gives false for bytes that encode did not write.
 func decodeTable(data []byte) (t lineTable, ok bool) {
-	const head, fields = 3, 8
+	const head, fields = 3, 9
 	n := make([]uint64, len(data)/8)
 	if _, err := binary.Decode(data, binary.LittleEndian, n); err != nil || len(n) < head || n[0] != tableFormat {
 		return t, false
 	}
 	t = lineTable{settledStamp: n[1], checksum: uint32(n[2]), lines: make([]line, 0, len(n)/fields)}
-	for n = n[head:]; len(n) >= fields && n[7] <= uint64(len(n)-fields); n = n[fields+n[7]:] {
-		t.lines = append(t.lines, line{n[0], n[1], n[2], t.size, int64(n[3]), int64(n[4]), int64(n[5]), n[6], n[fields : fields+n[7]]})
-		t.size += int64(n[3])
+	for n = n[head:]; len(n) >= fields && n[8] <= uint64(len(n)-fields); n = n[fields+n[8]:] {
+		t.append(line{n[0], n[1], n[2], n[3], 0, int64(n[4]), int64(n[5]), int64(n[6]), n[7], n[fields : fields+n[8]]})
 	}
 	return t, len(n) == 0
 }

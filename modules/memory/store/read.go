@@ -9,30 +9,6 @@ import (
 	"rockpool/wit"
 )
 
-// A Hit is an item that matches a query, with a score from 0 to 1.
-type Hit struct {
-	item.Item
-	Score float64
-}
-
-// Search gives the best items for a query, best first.
-func (s *Store) Search(call *sdk.Call, query string, filter Filter, limit int) (hits []Hit, err error) {
-	err = s.reading(call, func() error {
-		visible := filter.test()
-		found := s.index.Search(query, limit, func(serial uint64) bool { return visible(s.line(serial)) })
-		lines := make([]line, len(found))
-		for i, hit := range found {
-			lines[i] = *s.line(hit.ID)
-		}
-		hits = make([]Hit, 0, len(found))
-		return s.eachItem(lines, func(it *item.Item) error {
-			hits = append(hits, Hit{*it, found[len(hits)].Score})
-			return nil
-		})
-	})
-	return hits, err
-}
-
 // Recent gives the last items that pass a filter, oldest first.
 func (s *Store) Recent(call *sdk.Call, filter Filter, limit int) (items []*item.Item, err error) {
 	err = s.reading(call, func() error {

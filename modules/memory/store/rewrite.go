@@ -32,12 +32,13 @@ func (s *Store) rewrite(without []line) error {
 	}
 	for serial, text := range replaced {
 		l := s.line(serial)
-		l.length, l.flags = int64(len(text)), l.flags&^hasRawSecrets
+		l.length, l.hash, l.flags = int64(len(text)), item.Hash(text), l.flags&^hasRawSecrets
 	}
 	s.drop(without)
 	s.settledStamp, s.syncedStamp = 0, entry.Stamp
 	saveItemCount(s.count(Filter{}.test()), entry.Stamp)
 	_ = s.takeChecksum(entry.Stamp) // the file is written, whatever becomes of the index
 	s.save()
+	s.Meaning.Prune(s.index)
 	return nil
 }

@@ -22,6 +22,8 @@ const (
 	cache search.Cache = "index"
 	// Records is a cache of small facts that outlast the index.
 	Records sdk.Folder = "records"
+	// Models embed the items.
+	Models sdk.Embedding = "meaning"
 )
 
 // A Store is what one module instance remembers of the file between calls.
@@ -32,8 +34,11 @@ type Store struct {
 	seenRecord string
 	seen       bool
 
-	dims  int
-	index *search.Index
+	dims    int
+	index   *search.Index
+	Meaning *search.Meaning
+	// defaultTags are on every item, so they find none.
+	defaultTags []string
 	lineTable
 	// syncedStamp is the stamp of the file when it was last synced.
 	syncedStamp uint64
@@ -44,8 +49,11 @@ type Store struct {
 }
 
 // New makes a store. It touches nothing until it is used.
-func New(path string, dims int) *Store {
-	return &Store{seenRecord: fmt.Sprint("store-", item.Hash(path)), dims: dims, index: search.New(dims)}
+func New(path string, dims int, defaultTags []string) *Store {
+	return &Store{
+		seenRecord: fmt.Sprint("store-", item.Hash(path)), dims: dims, index: search.New(dims),
+		Meaning: search.NewMeaning(Models, cache), defaultTags: defaultTags,
+	}
 }
 
 // stat looks at the file, and sets Missing and Vanished.

@@ -30,10 +30,14 @@ func (s *Store) sync(call *sdk.Call) error {
 	if entry == nil {
 		entry = &sdk.Entry{}
 	}
+	var edited lineTable
 	if s.size == 0 || !s.describesStartOf(entry) {
-		s.load(entry)
+		edited = s.load(entry)
 	}
-	err = s.extend(call, entry)
+	err = s.extend(call, entry, &edited)
+	if len(edited.lines) > 0 {
+		s.index.Delete(func(serial uint64) bool { return !s.has(serial) })
+	}
 	if err == nil {
 		s.syncedStamp = entry.Stamp
 		if entry.Settled {
@@ -60,15 +64,19 @@ func (t *lineTable) describesStartOf(entry *sdk.Entry) bool {
 	return err == nil && checksum == t.checksum
 }
 
-// load takes the saved index if it fits the file, and otherwise starts afresh.
-func (s *Store) load(entry *sdk.Entry) {
+// load takes the saved index and its table. If the file has been edited since, the
+// table starts afresh, and the saved one is returned.
+func (s *Store) load(entry *sdk.Entry) (edited lineTable) {
 	s.unsaved = 0
 	data, err := s.index.Load(cache)
 	saved, ok := decodeTable(data)
-	if s.stale = err != nil || !ok || !saved.describesStartOf(entry); s.stale {
+	if s.stale = err != nil || !ok; s.stale {
 		saved, s.index = lineTable{}, search.New(s.dims)
+	} else if s.stale = !saved.describesStartOf(entry); s.stale {
+		saved, edited = lineTable{}, saved
 	}
 	s.lineTable = saved
+	return edited
 }
 
 // save puts the index in the cache. If it cannot, the old one has to go all the
@@ -84,9 +92,13 @@ func (s *Store) save() {
 	}
 }
 
-// extend reads the lines that follow those in the table.
-func (s *Store) extend(call *sdk.Call, entry *sdk.Entry) error {
+// extend reads the lines that follow those in the table. Those that the file had before it was edited are in the index already.
+func (s *Store) extend(call *sdk.Call, entry *sdk.Entry, edited *lineTable) error {
 	s.settledStamp = 0
+	byHash := make(map[uint64]*line, len(edited.lines))
+	for i := range slices.Backward(edited.lines) {
+		byHash[edited.lines[i].hash] = &edited.lines[i]
+	}
 	if err := s.reopenLastLine(entry); err != nil {
 		return err
 	}
@@ -97,9 +109,15 @@ func (s *Store) extend(call *sdk.Call, entry *sdk.Entry) error {
 		}
 		s.checksum = crc32.Update(s.checksum, crc32.MakeTable(crc32.Castagnoli), data)
 		for text := range strings.Lines(string(data)) {
-			record := item.ParseRecord(text)
-			if added := s.add(text, &record); record.IsItem {
-				s.index.Add(added.serial, search.Field{Text: record.Text})
+			hash := item.Hash(text)
+			if old := byHash[hash]; old != nil && old.serial > s.lastSerial() {
+				s.append(*old)
+				continue
+			}
+			record, serial := item.ParseRecord(text), s.nextSerial(edited)
+			if s.append(newLine(serial, hash, text, &record)); record.IsItem {
+				tags := slices.DeleteFunc(record.Tags, func(tag string) bool { return slices.Contains(s.defaultTags, tag) })
+				s.index.Add(search.Document{ID: serial, Text: record.Text, Labels: append(tags, record.Project)})
 			}
 			s.unsaved++
 		}
