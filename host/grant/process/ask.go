@@ -2,6 +2,7 @@ package process
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,7 +15,7 @@ import (
 const maxArguments = 1 << 20
 
 // Ask calls one of the granted tools of the program's MCP server. The server
-// starts on first use, takes one call at a time, and ends when idle or when a call to it is given up.
+// starts on first use, may have several calls at once, and ends when idle or after one that was given up.
 func (g *Grant) Ask(ctx context.Context, request wit.AskRequest) (wit.Answer, error) {
 	arguments, err := g.checkArguments(request)
 	if err != nil {
@@ -26,28 +27,21 @@ func (g *Grant) Ask(ctx context.Context, request wit.AskRequest) (wit.Answer, er
 	}
 	ctx, cancel := withTimeout(ctx, request.Job)
 	defer cancel()
-	select {
-	case g.serverLock <- struct{}{}:
-		defer g.unlockServer()
-	case <-ctx.Done():
-		return wit.Answer{}, g.stopped(ctx)
-	}
-	if err := g.warmUp(dir, request.Epoch); err != nil {
+	running, err := g.acquire(dir, request.Epoch)
+	if err != nil {
 		return wit.Answer{}, err
 	}
-	running := g.server
 	answer, err := running.callTool(ctx, request.Tool, arguments)
-	if err == nil {
-		g.endWhenIdle()
-		return answer, nil
-	}
-	g.endServer()
+	g.release(running, err != nil)
 	switch {
+	case err == nil:
+		return answer, nil
 	case ctx.Err() != nil:
 		err = g.stopped(ctx)
 	case errors.Is(err, bufio.ErrTooLong):
 		err = g.tooLarge()
 	default:
+		<-running.done
 		err = wit.Failed.Errorf("%s ended without an answer (exit code %d)", g.name(), running.exitCode)
 	}
 	return wit.Answer{}, err
@@ -72,54 +66,63 @@ func (g *Grant) checkArguments(request wit.AskRequest) (map[string]any, error) {
 	return arguments, nil
 }
 
-// warmUp leaves a server running that is up to date and works in dir.
-func (g *Grant) warmUp(dir, epoch string) error {
+// acquire returns a server that is up to date and works in dir. The caller must release it.
+func (g *Grant) acquire(dir, epoch string) (*server, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
 	stamp := g.stamp(dir)
 	if s := g.server; s != nil && (s.hasExited() || s.stamp != stamp || epoch != "" && s.epoch != "" && s.epoch != epoch) {
-		g.endServer()
+		g.retire(s)
 	}
 	if g.server == nil {
 		running, err := g.start(dir, g.rules.Server.Args)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		g.server = newServer(running, g.maxOutput())
-		g.server.stamp = stamp
+		s := newServer(running, g.maxOutput())
+		s.stamp, s.idle = stamp, time.AfterFunc(g.idleAfter, func() { g.endIfIdle(s) })
+		g.server = s
 	}
-	if epoch != "" {
-		g.server.epoch = epoch
-	}
-	return nil
+	g.server.epoch = cmp.Or(epoch, g.server.epoch)
+	g.server.calls++
+	return g.server, nil
 }
 
-func (g *Grant) endWhenIdle() {
-	if g.idle != nil {
-		g.idle.Stop()
+func (g *Grant) release(s *server, failed bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	s.calls--
+	s.idle.Reset(g.idleAfter)
+	if failed || s != g.server {
+		g.retire(s)
 	}
-	var timer *time.Timer
-	timer = time.AfterFunc(g.idleAfter, func() {
-		g.serverLock <- struct{}{}
-		defer g.unlockServer()
-		if g.idle == timer { // else a call came in while this waited for the lock
-			g.endServer()
-		}
-	})
-	g.idle = timer
 }
 
-func (g *Grant) unlockServer() { <-g.serverLock }
-
-func (g *Grant) endServer() {
-	if g.server != nil {
-		g.server.end()
+// retire gives a server no further call, and ends it once those that it has are over.
+func (g *Grant) retire(s *server) {
+	if g.server == s {
 		g.server = nil
+	}
+	if s.calls == 0 {
+		s.idle.Stop()
+		s.end()
+	}
+}
+
+func (g *Grant) endIfIdle(s *server) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if s == g.server && s.calls == 0 {
+		g.retire(s)
 	}
 }
 
 // Close ends the warm server, if there is one.
 func (g *Grant) Close() error {
-	g.serverLock <- struct{}{}
-	defer g.unlockServer()
-	g.endServer()
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.server != nil {
+		g.retire(g.server)
+	}
 	return nil
 }

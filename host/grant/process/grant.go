@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"rockpool/host/grant/kind"
@@ -27,14 +28,13 @@ type Grant struct {
 	withheld  bool
 	idleAfter time.Duration
 
-	// serverLock guards server and idle. It is a channel, so that a wait for it can be given up.
-	serverLock chan struct{}
-	server     *server
-	idle       *time.Timer
+	// mu guards server, and is never held while a call waits for its answer.
+	mu     sync.Mutex
+	server *server
 }
 
 func newGrant(rules Rules, setup kind.Setup) *Grant {
-	return &Grant{rules: rules, setup: setup, idleAfter: 5 * time.Minute, serverLock: make(chan struct{}, 1)}
+	return &Grant{rules: rules, setup: setup, idleAfter: 5 * time.Minute}
 }
 
 // Functions are the contract's process functions.

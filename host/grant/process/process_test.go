@@ -246,14 +246,33 @@ func TestTheWarmServer(t *testing.T) {
 	}
 }
 
-func TestWaitForTheServerEndsOnCancel(t *testing.T) {
-	g, _ := scriptGrant(t, echoServer)
-	g.serverLock <- struct{}{} // as another worker's call does
-	defer g.unlockServer()
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	_, err := g.Ask(ctx, wit.AskRequest{Tool: "echo", Arguments: []byte("{}")})
-	requireFault(t, err, wit.Failed, "cancelled")
+// slowServer answers a request that says "slow" only once the file "go" exists, and others meanwhile.
+const slowServer = `while read -r line; do
+	id=$(echo "$line" | sed -n 's/^{"id":\([0-9]*\).*/\1/p')
+	answer() { test -z "$id" || printf '{"id":%s,"result":{"content":[{"text":"%s"}]}}\n' $id $$; }
+	case $line in *slow*) touch asked; (until test -e go; do sleep 0.01; done; answer) & ;; *) answer;; esac
+done`
+
+func TestCallsToTheServerDoNotWaitForEachOther(t *testing.T) {
+	g, dir := scriptGrant(t, slowServer)
+	ask := func(text string, timeoutMs int64) (wit.Answer, error) {
+		return g.Ask(t.Context(), wit.AskRequest{Job: wit.Job{TimeoutMs: timeoutMs}, Tool: "echo", Arguments: []byte(`{"text":"` + text + `"}`)})
+	}
+	slow := make(chan error)
+	go func() {
+		_, err := ask("slow", 0)
+		slow <- err
+	}()
+	require.Eventually(t, func() bool { _, err := os.Stat(dir + "/asked"); return err == nil }, time.Minute, time.Millisecond)
+	answer, err := ask("quick", 0)
+	require.NoError(t, err)
+	first := groupOf(t, answer.Content[0].Text)
+
+	_, err = ask("slow", 20)
+	requireFault(t, err, wit.Timeout, "out of time")
+	require.NoError(t, os.WriteFile(dir+"/go", nil, 0o600))
+	require.NoError(t, <-slow, "a call that was given up took another with it")
+	requireGone(t, first)
 }
 
 func TestDescribe(t *testing.T) {
@@ -311,11 +330,11 @@ func FuzzArguments(f *testing.F) {
 func FuzzReply(f *testing.F) {
 	f.Add("[ 10%] building", "text")
 	f.Fuzz(func(t *testing.T, noise, text string) {
-		if reply, ok := parseReply(noise, 7); ok {
+		if reply, ok := parseReply(noise); ok {
 			toAnswer(reply)
 		}
 		text = strconv.QuoteToASCII(fmt.Sprintf("%x", text))
-		reply, ok := parseReply(strings.ReplaceAll(noise, "{", "")+`{"id":7,"result":{"content":[{"text":`+text+`}]}}`, 7)
+		reply, ok := parseReply(strings.ReplaceAll(noise, "{", "") + `{"id":7,"result":{"content":[{"text":` + text + `}]}}`)
 		require.True(t, ok)
 		require.Equal(t, text, strconv.Quote(toAnswer(reply).Content[0].Text))
 	})
