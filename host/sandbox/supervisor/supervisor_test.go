@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"rockpool/build/test/kit/assemble"
+	"rockpool/build/test/kit/nocgo"
 	"rockpool/host/module/wasmfile"
 	"rockpool/host/sandbox/keeper"
 	"rockpool/host/sandbox/worker"
@@ -25,17 +26,15 @@ func TestMain(m *testing.M) {
 	case keeper.Command:
 		os.Exit(keeper.Main())
 	}
-	m.Run()
+	os.Exit(nocgo.Run(m))
 }
 
 // asksOnce is a module that makes one request of the host in each call.
 var asksOnce = assemble.Module("", assemble.Loop(assemble.Stat+assemble.Next))
 
 func newSupervisor(t *testing.T, wasm []byte, workers ...string) *Supervisor {
-	executable, err := os.Executable()
-	require.NoError(t, err)
 	s := New(Spec{
-		Executable: executable, Code: func() ([]byte, string, error) { return wasm, wasmfile.Digest(wasm), nil },
+		Executable: nocgo.Executable, Code: func() ([]byte, string, error) { return wasm, wasmfile.Digest(wasm), nil },
 		CompiledDir: filepath.Join(t.TempDir(), "compiled"), Functions: []string{"stat"}, Linkage: wasmfile.SDKLinkage([]string{"stat"}),
 		Workers: workers, MemoryBytes: 16 << 20, Timeout: time.Minute, Log: io.Discard,
 	})

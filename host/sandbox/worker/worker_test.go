@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"rockpool/build/test/kit/assemble"
+	"rockpool/build/test/kit/nocgo"
 	"rockpool/host/sandbox/lockdown"
 	"rockpool/wit"
 )
@@ -19,7 +20,7 @@ func TestMain(m *testing.M) {
 	if os.Args[len(os.Args)-1] == Command {
 		os.Exit(Main())
 	}
-	m.Run()
+	os.Exit(nocgo.Run(m))
 }
 
 // converse compiles a module, gives a worker so many messages and then the end of its input, and
@@ -36,7 +37,7 @@ func converse(t *testing.T, wasm []byte, messages int) (kinds []Kind, last strin
 		for range messages {
 			require.NoError(t, pipe.Send(Call, nil))
 		}
-		cmd := exec.CommandContext(t.Context(), os.Args[0], Command)
+		cmd := exec.CommandContext(t.Context(), nocgo.Executable, Command)
 		cmd.Stdin = &input
 		output, _ = cmd.Output()
 	}
