@@ -69,7 +69,7 @@ func findNotes(call *sdk.Call, args findArgs) (sdk.Result, error) {
 	if files, err = filter.apply(files, pattern != "", call.Deadline); err != nil {
 		return sdk.Result{}, err
 	}
-	slices.SortStableFunc(files, func(a, b foundFile) int {
+	slices.SortFunc(files, func(a, b foundFile) int {
 		if args.Sort == "modified" && a.ModifiedMs != b.ModifiedMs {
 			return cmp.Compare(b.ModifiedMs, a.ModifiedMs)
 		}
