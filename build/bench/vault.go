@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"maps"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -31,8 +32,9 @@ func (h *home) writeVault(name string, notes, size int) {
 }
 
 func (h *home) serveVault(name string) (ours, peer *client) {
+	program := filepath.Join(kit.Root(), "build", "node", "node_modules", "obsidian-mcp", "dist", "main.js")
 	return h.serve(object{"notes": object{"root": h.path(name), "organize": true, "images": true}}),
-		h.connect(h.command("obsidian-mcp", "serve", "--vault", "v="+h.path(name)))
+		h.connect(h.command("node", program, "serve", "--vault", "v="+h.path(name)))
 }
 
 // cost is what a job takes, with every page of its answer.
