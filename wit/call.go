@@ -39,3 +39,12 @@ const ShowImage Func[Image, None] = "show-image"
 type Image struct {
 	Data []byte
 }
+
+// ShowProgress tells someone who waits at a terminal how far the call has got.
+const ShowProgress Func[Progress, None] = "show-progress"
+
+// Progress is how many of a task's steps are done.
+type Progress struct {
+	Task        string
+	Done, Total int64
+}

@@ -18,6 +18,7 @@ import (
 	"rockpool/host/grant/image"
 	"rockpool/host/grant/kind"
 	"rockpool/host/grant/process"
+	"rockpool/host/grant/progress"
 	"rockpool/host/internal/config"
 	"rockpool/host/module/manifest"
 )
@@ -38,7 +39,7 @@ var Kinds = []kind.Kind{
 // Functions is all that a module can ask of the host, by name.
 func Functions() map[string]kind.Function {
 	functions := map[string]kind.Function{}
-	for _, row := range append([]kind.Kind{{Functions: image.Functions}}, Kinds...) {
+	for _, row := range append([]kind.Kind{{Functions: image.Functions}, {Functions: progress.Functions}}, Kinds...) {
 		for _, function := range row.Functions {
 			functions[function.Name] = function
 		}

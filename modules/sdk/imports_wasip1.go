@@ -80,6 +80,9 @@ func hostHTTPCancel()
 //go:wasmimport rockpool:host show-image
 func hostShowImage()
 
+//go:wasmimport rockpool:host show-progress
+func hostShowProgress()
+
 //go:wasmimport rockpool:host embed
 func hostEmbed()
 

@@ -87,7 +87,6 @@ func (f *addFlags) add(ctx context.Context, installed *catalog.Catalog, source s
 	if err := f.consent(ctx, plan); err != nil {
 		return err
 	}
-	fmt.Fprintln(os.Stderr, "Compiling…")
 	if err := plan.Apply(ctx); err != nil {
 		return err
 	}

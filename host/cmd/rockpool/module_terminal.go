@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -83,26 +82,17 @@ func readPassword() (string, error) {
 	return string(typed), err
 }
 
-// fetch downloads a module. A terminal sees one line that counts up, and a log a line every few seconds.
+// fetch reads a module from a file, or downloads it.
 func fetch(ctx context.Context, source string) (*install.Download, error) {
-	interval, format := 5*time.Second, "%s\n"
-	if isTerminal(os.Stderr) {
-		interval, format = 100*time.Millisecond, "\r%-40s"
-	}
-	var shown time.Time
+	progress := terminal.ShowProgress("Fetching the module")
+	var received int64
 	download, err := install.Fetch(ctx, source, func(done, total int64) {
-		if time.Since(shown) < interval && done != total {
-			return
-		}
-		shown = time.Now()
-		line := "Downloaded " + install.Size(done)
-		if total >= 0 {
-			line += " of " + install.Size(total)
-		}
-		fmt.Fprintf(os.Stderr, format, line)
+		received = done
+		progress.SetShare("Downloading the module, "+install.Size(max(done, total)), done, total)
 	})
-	if !shown.IsZero() && isTerminal(os.Stderr) {
-		fmt.Fprintln(os.Stderr)
+	progress.End()
+	if err == nil && received > 0 {
+		fmt.Fprintln(os.Stderr, "Downloaded", install.Size(received))
 	}
 	return download, err
 }

@@ -4,15 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"rockpool/host/grant/kind"
+	"rockpool/host/internal/terminal"
 	"rockpool/host/module/catalog"
+	"rockpool/host/module/install"
 )
 
 // A puller is a grant that has files to download.
@@ -55,46 +54,15 @@ func pull(ctx context.Context, c *catalog.Catalog, m *catalog.Module) error {
 		if !ok {
 			continue
 		}
-		var bar progressBar
-		folder, err := grant.Pull(ctx, c.Setup(m, name), bar.show)
-		bar.end()
+		progress := terminal.ShowProgress(fmt.Sprintf("Checking %s %s", m.Name(), name))
+		folder, err := grant.Pull(ctx, c.Setup(m, name), func(file string, done, total int64) {
+			progress.SetShare(fmt.Sprintf("Downloading %s, %s", file, install.Size(total)), done, total)
+		})
+		progress.End()
 		if err != nil {
 			return fmt.Errorf("%s %s: %w", m.Name(), name, err)
 		}
 		fmt.Printf("%s %s: %s\n", m.Name(), name, folder)
 	}
 	return nil
-}
-
-// A progressBar is redrawn in place on a terminal. Elsewhere it takes a line for each quarter.
-type progressBar struct {
-	name    string
-	percent int64
-	midLine bool
-}
-
-func (b *progressBar) show(name string, done, total int64) {
-	const width = 25
-	percent, step := min(100, 100*done/total), int64(25)
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		step = 1
-	}
-	if name == b.name && percent/step == b.percent/step {
-		return
-	}
-	if b.midLine {
-		fmt.Fprint(os.Stderr, "\r")
-	}
-	b.name, b.percent, b.midLine = name, percent, true
-	fmt.Fprintf(os.Stderr, "[%-*s] %3d%% of %.1f MB  %s", width, strings.Repeat("#", int(percent*width/100)), percent, float64(total)/1e6, name)
-	if step > 1 || percent == 100 {
-		b.end()
-	}
-}
-
-func (b *progressBar) end() {
-	if b.midLine {
-		fmt.Fprintln(os.Stderr)
-	}
-	b.midLine = false
 }

@@ -100,7 +100,7 @@ func TestOnlyPullDownloadsAndTheModuleOnlyReads(t *testing.T) {
 	assert.Regexp(t, "read 1.0 MB of data files(?s).*huggingface.co/test/data", m.Run("module", "inspect", kit.BuildModule(t, "testdata/reader")).Stdout)
 	assert.Empty(t, m.requests())
 
-	assert.Contains(t, m.Run("pull").Stderr, "#] 100% of 1.0 MB  table.bin\n")
+	assert.Empty(t, m.Run("pull").Stderr, "progress is for a terminal")
 	folder := m.pull()
 	assert.Len(t, m.requests(), 2, "the second pull needs no network")
 	assert.Equal(t, "one two", m.read("more/words.txt").OK().Text)

@@ -14,6 +14,7 @@ import (
 
 	"rockpool/host/internal/atomicfile"
 	"rockpool/host/internal/config"
+	"rockpool/host/internal/terminal"
 	"rockpool/host/module/catalog"
 	"rockpool/host/module/wasmfile"
 )
@@ -25,6 +26,7 @@ func Build(ctx context.Context, dir, output string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	defer terminal.ShowProgress("Building " + m.Name()).End()
 	compile := compileGo
 	if _, err := os.Stat(filepath.Join(dir, "Cargo.toml")); err == nil {
 		compile = compileRust

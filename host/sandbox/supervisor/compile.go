@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"rockpool/host/internal/terminal"
 	"rockpool/host/module/wasmfile"
 	"rockpool/host/sandbox/worker"
 )
@@ -40,6 +41,7 @@ func (s *Supervisor) compiled(ctx context.Context) (wasm []byte, dir string, err
 	if err := makePrivate(s.spec.CompiledDir); err != nil || exists(dir) {
 		return wasm, dir, stateError(err)
 	}
+	defer terminal.ShowProgress("Compiling " + filepath.Base(s.spec.CompiledDir) + " for this machine").End()
 	select {
 	case result := <-s.compilations.DoChan(dir, func() (any, error) { return nil, s.compile(wasm, dir) }):
 		return wasm, dir, result.Err

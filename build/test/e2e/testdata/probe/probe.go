@@ -25,6 +25,7 @@ func init() {
 
 func spin(_ *sdk.Call, args struct{ File string }) (sdk.Result, error) {
 	_, err := sdk.Folder("marks").Write(args.File, wit.Append, []byte("x"), sdk.WriteOptions{})
+	sdk.Progress(args.File, 1, 4)
 	for err == nil {
 	}
 	return sdk.Result{}, err
