@@ -3,6 +3,7 @@ package sdk
 import (
 	"encoding/binary"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strconv"
 	"syscall"
@@ -13,7 +14,10 @@ import (
 )
 
 // Messages cross on stdout, so anything that a module prints goes to its log instead.
-func init() { os.Stdout = os.Stderr }
+func init() { messages, os.Stdout = os.Stdout, os.Stderr }
+
+// messages is the real stdout. If nothing referred to it, the collector would close it.
+var messages *os.File
 
 // The linter does not know that the host calls these.
 var _, _ = start, call
@@ -52,11 +56,13 @@ func invoke[Request, Reply any](_ wit.Func[Request, Reply], hostFunction func(),
 }
 
 func send(value any) {
-	_, err := syscall.Write(syscall.Stdout, wit.Encode(nil, value))
+	_, err := syscall.Write(int(messages.Fd()), wit.Encode(nil, value))
 	must(err)
 }
 
 func receive() []byte {
+	// Nothing interrupts a goroutine in Wasm. Without a turn for the collector, a cycle can stay unfinished until memory runs out.
+	runtime.Gosched()
 	var size [4]byte
 	_, err := syscall.Read(syscall.Stdin, size[:])
 	must(err)
