@@ -1,11 +1,12 @@
-// `make soak-race` adds this file to a host that it builds with the race detector. A worker cannot have
-// the detector, whose threads and shadow memory the lockdown forbids, so it becomes the plain build.
+// `make soak-race` adds this file to a host that it builds with the race detector. A locked-down process
+// cannot have the detector, with its threads and shadow memory, so it becomes the plain build.
 package main
 
 import (
 	"os"
 	"syscall"
 
+	"rockpool/host/grant/embedding"
 	"rockpool/host/sandbox/worker"
 )
 
@@ -13,7 +14,7 @@ import (
 var plainExecutable string
 
 func init() {
-	if len(os.Args) == 2 && os.Args[1] == worker.Command {
+	if len(os.Args) == 2 && (os.Args[1] == worker.Command || os.Args[1] == embedding.Command) {
 		panic(syscall.Exec(plainExecutable, os.Args, os.Environ()))
 	}
 }
