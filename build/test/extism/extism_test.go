@@ -141,7 +141,7 @@ func TestPluginUsesGrantsInJSON(t *testing.T) {
 	assert.JSONEq(t, `{"ok":{"stdout":"a b\n","stderr":"","exit_code":0}}`, ask("run", `{"job":{"grant":"echo"},"operands":["a b"]}`).Raw)
 
 	assert.Equal(t, "denied", ask("read", `{"target":{"grant":"files","path":"../outside.md"},"length":9}`).Get("error.code").Str)
-	for request, want := range map[string]string{`{"lenght":9}`: "lenght", `{"length":"9"}`: `"length"`, `{`: "not valid", ``: "not valid"} {
+	for request, want := range map[string]string{`{"size":9}`: "size", `{"length":"9"}`: `"length"`, `{`: "not valid", ``: "not valid"} {
 		fault := ask("read", request).Get("error")
 		assert.Equal(t, "invalid", fault.Get("code").Str)
 		assert.Contains(t, fault.Get("message").Str, want)

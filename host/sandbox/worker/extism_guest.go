@@ -83,14 +83,15 @@ func (g *extismGuest) call(ctx context.Context, plugin *extism.Plugin, request w
 	code, output, err := plugin.CallWithContext(ctx, export, argumentsJSON(request.Arguments))
 	// Extism gives the plugin's own error and a trap the same type. Only the first is what the plugin reported.
 	reported := plugin.GetError()
+	trapped := err != nil && err.Error() != reported
 	switch {
-	case g.memory.exhausted || err != nil && err.Error() != reported:
+	case g.memory.exhausted || trapped:
 		return wit.Response{}, g.explain(err)
 	case len(output) > wit.MaxRead || len(reported) > wit.MaxRead:
 		return wit.Response{}, errTooLarge
 	case !utf8.Valid(output):
 		return failure(request.Name + " gave output that is not UTF-8 text"), nil
-	case err != nil || code != 0:
+	case reported != "" || code != 0:
 		return failure(cmp.Or(reported, string(output), fmt.Sprintf("%s failed with code %d", request.Name, int32(code)))), nil
 	}
 	return g.respond(output)
