@@ -33,10 +33,7 @@ func buildOnce(ctx context.Context, dir string) error {
 
 // buildBinary builds the host into dir, with the standard modules where it looks for them.
 func buildBinary(ctx context.Context, dir, platform string) error {
-	goos, goarch, _ := strings.Cut(platform, "-")
-	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(dir, "rockpool"), "./host/cmd/rockpool")
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
-	cmd.Stderr = os.Stderr
+	cmd := goCommand(ctx, platform, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(dir, "rockpool"), "./host/cmd/rockpool")
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("building the host for %s: %w", platform, err)
 	}
@@ -50,4 +47,12 @@ func buildBinary(ctx context.Context, dir, platform string) error {
 		}
 	}
 	return nil
+}
+
+// goCommand prepares `go args...` for a platform such as linux-arm64.
+func goCommand(ctx context.Context, platform string, args ...string) *exec.Cmd {
+	goos, goarch, _ := strings.Cut(platform, "-")
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch), os.Stderr
+	return cmd
 }

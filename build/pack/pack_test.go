@@ -1,6 +1,7 @@
 package main
 
 import (
+	"debug/buildinfo"
 	"debug/macho"
 	"os"
 	"os/exec"
@@ -64,5 +65,28 @@ func TestArchiveForAnotherPlatform(t *testing.T) {
 	assert.Equal(t, macho.CpuArm64, binary.Cpu)
 	require.NoError(t, binary.Close())
 	assert.FileExists(t, filepath.Join(bin, "modules", "notes.wasm"))
+
+	notices := read(t, out, "package", noticesFile)
+	host, err := buildinfo.ReadFile(program)
+	require.NoError(t, err)
+	require.NotEmpty(t, host.Deps)
+	for _, linked := range host.Deps {
+		assert.Contains(t, notices, "\n"+linked.Path+" "+linked.Version+"\n")
+	}
 	assert.FileExists(t, filepath.Join(out, "package", "skills", "research-notes", "SKILL.md"))
+}
+
+func TestNoticesHoldTheLicencesOfWhatIsLinked(t *testing.T) {
+	t.Chdir(kit.Root())
+	out := t.TempDir()
+	require.NoError(t, writeNotices(t.Context(), out, "darwin-arm64"))
+	notices := read(t, out, noticesFile)
+	assert.Regexp(t, `Go's runtime and standard library\n[^=]*Copyright 2009 The Go Authors[^=]*Redistributions in binary form`, notices)
+	assert.Regexp(t, `github.com/tetratelabs/wazero v[^=]*Apache License[^=]*--- NOTICE ---`, notices)
+	assert.Contains(t, notices, "github.com/extism/go-pdk v", "only modules link it")
+	assert.NotContains(t, notices, "pgregory.net/rapid", "only tests link it")
+	assert.NotContains(t, notices, "go-landlock", "only Linux links it")
+
+	_, err := licencesIn(t.TempDir())
+	require.ErrorContains(t, err, "no licence file")
 }

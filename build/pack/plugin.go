@@ -37,7 +37,7 @@ func packArchives(ctx context.Context, out string, platforms []string) error {
 
 // pack assembles the plugin in dir and writes its archive into out.
 func pack(ctx context.Context, dir, out, platform string) error {
-	if err := errors.Join(copyShipped(dir), generate(dir)); err != nil {
+	if err := errors.Join(copyShipped(dir), generate(dir), writeNotices(ctx, dir, platform)); err != nil {
 		return err
 	}
 	if err := buildBinary(ctx, filepath.Join(dir, "bin", platform), platform); err != nil {
