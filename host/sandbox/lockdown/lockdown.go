@@ -3,7 +3,7 @@
 package lockdown
 
 import (
-	"os"
+	"path/filepath"
 	"strconv"
 
 	"golang.org/x/sys/unix"
@@ -23,9 +23,10 @@ type Walls struct {
 // against opening files would not stop. A worker's pipes are 0 to 2, and all
 // that Go opens is marked close-on-exec.
 func closeInherited() {
-	entries, _ := os.ReadDir(descriptorFolder)
-	for _, entry := range entries {
-		fd, _ := strconv.Atoi(entry.Name())
+	// Glob reads names alone. On macOS os.ReadDir would stat each, and stop at the first that fails.
+	paths, _ := filepath.Glob(descriptorFolder + "/*")
+	for _, path := range paths {
+		fd, _ := strconv.Atoi(filepath.Base(path))
 		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); fd > 2 && err == nil && flags&unix.FD_CLOEXEC == 0 {
 			_ = unix.Close(fd)
 		}

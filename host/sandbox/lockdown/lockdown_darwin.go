@@ -17,9 +17,14 @@ const descriptorFolder = "/dev/fd"
 func Candidates() []Walls { return []Walls{{Seatbelt: true}} }
 
 // The folder is a parameter, so that no path is ever read as profile text.
+// "deny default" leaves out process-info, through which other processes' environments can be read.
+// Go asks for hw.ncpu every second, and would go down to one processor if it were refused.
 const (
 	profile = `(version 1)
 (deny default)
+(deny process-info*)
+(allow process-info-pidinfo (target self))
+(allow sysctl-read (sysctl-name-prefix "hw."))
 (allow signal (target self))
 (allow file-read-metadata)
 (allow file-read* (subpath (param "DIR")))`

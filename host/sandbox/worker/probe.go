@@ -29,7 +29,8 @@ func probe(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	engine := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCompilationCache(cache))
+	// Behind a wall that forbids native code, the default would pass by interpreting, many times slower.
+	engine := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfigCompiler().WithCompilationCache(cache))
 	compiled, err := engine.CompileModule(ctx, []byte(probeModule))
 	if err != nil {
 		return err
