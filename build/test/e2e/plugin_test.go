@@ -73,7 +73,7 @@ func (o openClaw) makeInstall() {
 	cmd := exec.CommandContext(o.t.Context(), "make", "install", "OPENCLAW="+filepath.Join(kit.NodePackage(o.t, "openclaw"), "openclaw.mjs"))
 	// The Makefile takes its own Node off PATH, so that one gets another name.
 	node := o.t.TempDir()
-	require.NoError(o.t, os.Symlink(o.Node(), filepath.Join(node, "node")))
+	require.NoError(o.t, os.Symlink(o.Runtime, filepath.Join(node, "node")))
 	cmd.Dir, cmd.Env = kit.Root(), slices.Concat(o.Env, goCaches(o.t), []string{"HF_HUB_OFFLINE=1", "PATH=" + node + ":" + os.Getenv("PATH")})
 	out, err := cmd.CombinedOutput()
 	require.NoError(o.t, err, "%s", out)

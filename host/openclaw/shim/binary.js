@@ -5,13 +5,13 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { glob, readFile, readdir, rm } from "node:fs/promises";
+import os from "node:os";
 import { join } from "node:path";
 import { sendConfig } from "./setup.js";
 import { shared } from "./shared.js";
 
 /** @import { Launch, Setup } from "./setup.js" */
 
-const PLATFORM = `${process.platform}-${process.arch === "x64" ? "amd64" : process.arch}`;
 const SOURCES = ["go.{mod,sum}", "*.go", "{host,modules,wit}/**/*.*"];
 const GO_ENV = { CGO_ENABLED: "0", GOWORK: "off" };
 const BACKGROUND_LIMIT_MS = 20 * 60_000;
@@ -25,10 +25,15 @@ const NO_GO =
  * @param {(message: string) => void} say Tells the owner about a build.
  */
 export async function findBinary({ root, builds }, say) {
-  const packaged = join(root, "bin", PLATFORM, "rockpool");
-  if (existsSync(packaged)) return packaged;
+  const platforms = platformsThatRunHere();
+  const packaged = platforms.map((platform) => join(root, "bin", platform, "rockpool")).find((path) => existsSync(path));
+  if (packaged) return packaged;
   if (!existsSync(join(root, "go.mod"))) {
-    throw new Error(`This Rockpool package is for another kind of machine. Install the one whose name ends in ${PLATFORM}.tgz.`);
+    throw new Error(
+      /-(amd|arm)64$/.test(platforms[0])
+        ? `This Rockpool package is for another kind of machine. Install the one whose name ends in ${platforms[0]}.tgz.`
+        : `There is no Rockpool package for ${platforms[0]}. It needs an amd64 or arm64 processor.`,
+    );
   }
 
   const digest = await digestSources(root);
@@ -41,6 +46,15 @@ export async function findBinary({ root, builds }, say) {
     await shared.builds.get(folder);
   }
   return join(folder, "rockpool");
+}
+
+/** Go's names for them, the best first. The machine decides, whatever Node itself was built for. */
+function platformsThatRunHere() {
+  const system = os.platform();
+  if (system !== "linux" && system !== "darwin") throw new Error("Rockpool runs only on Linux and macOS. On Windows, run OpenClaw in WSL2.");
+  // Apple silicon runs both kinds, and tells an x64 Node that it is x86_64.
+  if (system === "darwin" && os.cpus()[0]?.model.includes("Apple")) return ["darwin-arm64", "darwin-amd64"];
+  return [`${system}-${os.machine().replace("x86_64", "amd64").replace("aarch64", "arm64")}`];
 }
 
 /** @param {string} root */

@@ -143,6 +143,6 @@ export class Connection {
    */
   #keepNodeAlive(keep) {
     const pipes = /** @type {Socket[]} */ (/** @type {unknown} */ (this.#child.stdio));
-    for (const handle of [this.#child, ...pipes]) handle[keep ? "ref" : "unref"]();
+    for (const handle of [this.#child, ...pipes]) handle[keep ? "ref" : "unref"]?.(); // Bun's stdin has neither, and holds nothing up.
   }
 }

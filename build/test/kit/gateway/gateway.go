@@ -32,6 +32,8 @@ type Gateway struct {
 	Home  string   // the HOME of everything that it runs
 	State string   // OpenClaw's state directory
 	Env   []string // the whole environment of everything that it runs; a later entry wins
+	// Runtime is the program that runs OpenClaw: Node, unless it is changed.
+	Runtime string
 
 	dir      string
 	programs programs
@@ -58,7 +60,8 @@ func New(dir string) (*Gateway, error) {
 	}
 	g := &Gateway{
 		Home: filepath.Join(dir, "home"), State: filepath.Join(dir, "home", ".openclaw"),
-		dir: dir, programs: found, port: port, token: rand.Text(), model: &model{},
+		Runtime: found.node,
+		dir:     dir, programs: found, port: port, token: rand.Text(), model: &model{},
 	}
 	if err := errors.Join(os.MkdirAll(g.State, 0o700), os.MkdirAll(filepath.Join(dir, "tmp"), 0o700)); err != nil {
 		return nil, err
@@ -74,12 +77,9 @@ func (g *Gateway) Close() error {
 	return g.Stop()
 }
 
-// Node is the path of the Node that runs OpenClaw.
-func (g *Gateway) Node() string { return g.programs.node }
-
 // Command prepares `openclaw args...`, for a caller that needs its streams or its exit code.
 func (g *Gateway) Command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, g.programs.node, append([]string{g.programs.openclaw}, args...)...)
+	cmd := exec.CommandContext(ctx, g.Runtime, append([]string{g.programs.openclaw}, args...)...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = g.Home, g.Env, 5*time.Second
 	return cmd
 }
