@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -67,10 +68,13 @@ func (server keyServer) keepsASecret(t *testing.T, o openClaw) {
 
 	var settingsPage json.RawMessage
 	require.NoError(t, o.RPC("config.get", object{}, &settingsPage))
-	seen += string(settingsPage) + o.Log() + o.read(".openclaw/rockpool/audit.jsonl") + fmt.Sprint(processes(t))
-	for _, pid := range o.descendants("rockpool") {
+	places := map[string]string{"results": seen, "settings page": string(settingsPage), "log": o.Log(), "audit log": o.read(".openclaw/rockpool/audit.jsonl")}
+	for _, pid := range append(o.descendants("rockpool"), o.host()) {
 		environment, _ := os.ReadFile(fmt.Sprint("/proc/", pid, "/environ"))
-		seen += string(environment)
+		command := processes(t)[pid].command
+		places[command] += command + string(environment)
 	}
-	assert.NotRegexp(t, "sk-tell7al[e]", seen)
+	for place, text := range places {
+		assert.False(t, strings.Contains(text, "sk-tell7ale"), place)
+	}
 }

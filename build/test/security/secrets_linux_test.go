@@ -162,7 +162,7 @@ func TestSecretsAreReadFromVariablesAndFiles(t *testing.T) {
 		{token: ref("file", "json", "/a~1b/c.d"), sent: "from-json"},
 		{token: ref("file", "json", "/absent"), says: "no string at that id"},
 		{token: ref("env", "default", "ABSENT"), says: "empty or not set"},
-		{token: ref("exec", "vault", "key"), says: "OpenClaw gateway"},
+		{token: ref("exec", "vault", "key"), says: "only OpenClaw"},
 		{token: "two\nlines", says: "one line"},
 	} {
 		n.Configure(args{"secretProviders": providers, "sender": args{"api": n.api.URL, "token": c.token}})

@@ -61,8 +61,10 @@ func (c *Config) Reveal(secret Secret) (value string, err error) {
 	case "file":
 		value, err = c.readSecret(secret)
 		where = "its file"
+	case "unresolved": // as the shim marks it
+		err = errors.New("OpenClaw could not look it up; `openclaw secrets audit` says why")
 	default:
-		err = errors.New("only a running OpenClaw gateway can look it up, and none has; see `openclaw secrets audit`, or use the source env or file")
+		err = errors.New("only OpenClaw can look it up; run this as `openclaw rockpool`, or use the source env or file")
 	}
 	switch value = strings.TrimSpace(value); {
 	case err != nil:

@@ -27,9 +27,7 @@ import { readFileSync } from "node:fs";
 /** @import { Api } from "./index.js" */
 
 /** @type {Module[]} */
-const installed = JSON.parse(readFileSync(new URL("catalog.json", import.meta.url), "utf8"));
-
-export const secretNames = new Set(installed.flatMap((module) => module.secrets ?? []));
+export const installed = JSON.parse(readFileSync(new URL("catalog.json", import.meta.url), "utf8"));
 
 /**
  * The modules that are on for any agent.

@@ -42,9 +42,9 @@ export function registerCli(api) {
  * @returns {Promise<number>} The exit code.
  */
 async function run(api, args) {
-  const setup = setupOf(api, true);
+  const setup = setupOf(api);
   const binary = await findBinary(setup, console.error);
-  const { env, config } = setup.launch();
+  const { env, config } = await setup.launch();
   const child = spawn(binary, args, { env: { ...process.env, ...env }, stdio: ["inherit", "inherit", "inherit", "pipe"] });
   sendConfig(child, config);
   const [code] = await once(child, "exit");

@@ -32,9 +32,9 @@ export function hostOf(api, modules) {
   }
 
   /** @param {{binary: string, build: string}} wanted */
-  function connect({ binary, build }) {
+  async function connect({ binary, build }) {
     // The key tells this copy's host from one with other settings or from before an update.
-    const launch = setup.launch();
+    const launch = await setup.launch();
     const key = JSON.stringify(launch) + build;
     if (shared.host?.key !== key || !shared.host.connection.open) {
       shared.host?.connection.close();
@@ -45,7 +45,8 @@ export function hostOf(api, modules) {
 
   async function prepare() {
     const { binary } = await find();
-    const run = (/** @type {string[]} */ ...args) => runInBackground(binary, args, setup.root, setup.launch());
+    const launch = await setup.launch();
+    const run = (/** @type {string[]} */ ...args) => runInBackground(binary, args, setup.root, launch);
     // An update brings a list of tools that lacks those of the added modules.
     await run("sync", "--check").catch(() => run("sync"));
     await run("warm");
@@ -60,7 +61,8 @@ export function hostOf(api, modules) {
      */
     call: (params, signal) =>
       find()
-        .then((wanted) => connect(wanted).call(params, signal))
+        .then(connect)
+        .then((connection) => connection.call(params, signal))
         .catch((error) => failure(error.message)),
 
     /** Does what the first call would otherwise wait for. OpenClaw does not wait. */
