@@ -1,6 +1,7 @@
 package http
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"maps"
@@ -73,11 +74,12 @@ func (o *outgoing) read(response *http.Response, held *heldBytes) (wit.HTTPRespo
 		return wit.HTTPResponse{}, wit.Failed.Errorf("the server switched to another protocol")
 	}
 	limit := o.grant.rules.maxMiB() << 20
-	body, err := io.ReadAll(io.TeeReader(io.LimitReader(response.Body, limit+1), held))
-	if err != nil {
+	// The length that a server claims is believed only up to a point.
+	buffer := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), 1<<20)+bytes.MinRead))
+	if _, err := buffer.ReadFrom(io.TeeReader(io.LimitReader(response.Body, limit+1), held)); err != nil {
 		return wit.HTTPResponse{}, err
 	}
-	size := len(body)
+	body, size := buffer.Bytes(), buffer.Len()
 	if int64(size) <= limit {
 		body = o.scrubber.bytes(body)
 	}
