@@ -74,12 +74,11 @@ func (o *outgoing) read(response *http.Response, held *heldBytes) (wit.HTTPRespo
 		return wit.HTTPResponse{}, wit.Failed.Errorf("the server switched to another protocol")
 	}
 	limit := o.grant.rules.maxMiB() << 20
-	// The length that a server claims is believed only up to a point.
-	buffer := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), 1<<20)+bytes.MinRead))
-	if _, err := buffer.ReadFrom(io.TeeReader(io.LimitReader(response.Body, limit+1), held)); err != nil {
+	body, err := readAll(io.TeeReader(io.LimitReader(response.Body, limit+1), held), response.ContentLength)
+	if err != nil {
 		return wit.HTTPResponse{}, err
 	}
-	body, size := buffer.Bytes(), buffer.Len()
+	size := len(body)
 	if int64(size) <= limit {
 		body = o.scrubber.bytes(body)
 	}
@@ -99,4 +98,14 @@ func (o *outgoing) read(response *http.Response, held *heldBytes) (wit.HTTPRespo
 		}
 	}
 	return reply, nil
+}
+
+// readAll allocates once for a body whose announced size is small enough to be taken on trust.
+func readAll(body io.Reader, size int64) ([]byte, error) {
+	if size < 0 || size > 1<<20 {
+		return io.ReadAll(body)
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err := buffer.ReadFrom(body)
+	return buffer.Bytes(), err
 }
