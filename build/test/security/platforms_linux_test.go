@@ -65,3 +65,19 @@ func TestTheArm64PackageRuns(t *testing.T) {
 	path := session.CallAs("research", "publish_brief", args{"topic": "arm", "text": "From arm64."}).OK().Text
 	require.Equal(t, "From arm64.", h.Read("research/briefs/"+filepath.Base(path)))
 }
+
+// So it is after an update of wazero, or on another processor.
+func TestMissingNativeCodeIsCompiledAgainEvenWithNoWall(t *testing.T) {
+	t.Parallel()
+	h := kit.NewHome(t, nil).WithModules(map[string]string{"silent": assembly{call: zero}.build(t, "silent")})
+	require.NoError(t, os.Remove(h.State("compiled")))
+	h.Inject("landlock_add_rule:retval=0", "seccomp:error=EINVAL")
+	for range 2 {
+		require.Contains(t, h.Run("call", "try").Stderr, "returned without an answer", "its own code ran, not its outline's trap")
+		code, _ := filepath.Glob(h.State("compiled", "silent", "*", "wazero-*", "*"))
+		require.NotEmpty(t, code)
+		for _, file := range code {
+			require.NoError(t, os.Remove(file))
+		}
+	}
+}

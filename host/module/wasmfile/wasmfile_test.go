@@ -59,7 +59,9 @@ func FuzzSections(f *testing.F) {
 		if err == nil || !strings.Contains(err.Error(), "no Rockpool manifest") {
 			return
 		}
-		// Stamping does not change what the module imports and exports.
+		// Neither outlining nor stamping changes what the module imports and exports.
+		wasm, err = Outline(wasm)
+		require.NoError(t, err)
 		if all, _ := sections(bytes.NewReader(wasm), int64(len(wasm))); len(all) == maxSections {
 			return
 		}

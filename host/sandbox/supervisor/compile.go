@@ -29,30 +29,36 @@ func (s *Supervisor) Warm(ctx context.Context) error {
 	return err
 }
 
-// compiled returns the module and the folder of its native code, which it has compiled if need be.
+// compiled returns the module's outline and the folder of its native code, which it has compiled if need be.
 // A compilation outlives the call that began it. Otherwise an impatient caller would kill every attempt.
-func (s *Supervisor) compiled(ctx context.Context) (wasm []byte, dir string, err error) {
+func (s *Supervisor) compiled(ctx context.Context) (outline []byte, dir string, err error) {
 	go ProbeWalls(s.spec.Executable, filepath.Dir(s.spec.CompiledDir)) // while the module is read and hashed
 	wasm, digest, err := s.spec.Code()
 	if err != nil {
 		return nil, "", err
 	}
 	dir = filepath.Join(s.spec.CompiledDir, digest)
-	if err := makePrivate(s.spec.CompiledDir); err != nil || exists(dir) {
-		return wasm, dir, stateError(err)
+	if err := makePrivate(s.spec.CompiledDir); err != nil {
+		return nil, "", stateError(err)
 	}
-	defer terminal.ShowProgress("Compiling " + filepath.Base(s.spec.CompiledDir) + " for this machine").End()
-	select {
-	case result := <-s.compilations.DoChan(dir, func() (any, error) { return nil, s.compile(wasm, dir) }):
-		return wasm, dir, result.Err
-	case <-ctx.Done():
-		return nil, "", ctx.Err()
+	if !isBuilt(dir) {
+		defer terminal.ShowProgress("Compiling " + filepath.Base(s.spec.CompiledDir) + " for this machine").End()
+		select {
+		case result := <-s.compilations.DoChan(dir, func() (any, error) { return nil, s.build(wasm, dir) }):
+			err = result.Err
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
 	}
+	if err != nil {
+		return nil, "", err
+	}
+	outline, err = os.ReadFile(filepath.Join(dir, outlineName))
+	return outline, dir, stateError(err)
 }
 
-// compile runs the compiler in a process of its own, the only one that may
-// write native code, and only this module's. No guest code runs there.
-func (s *Supervisor) compile(wasm []byte, dir string) error {
+// build fills dir with a module's native code and its outline.
+func (s *Supervisor) build(wasm []byte, dir string) error {
 	s.compiling.Lock()
 	defer s.compiling.Unlock()
 	if s.life.Err() != nil {
@@ -65,25 +71,34 @@ func (s *Supervisor) compile(wasm []byte, dir string) error {
 	defer cancel()
 	lock := flock.New(filepath.Join(s.spec.CompiledDir, ".lock"))
 	defer lock.Close()
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil || exists(dir) {
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil || isBuilt(dir) {
 		return stateError(err)
 	}
 	draft := filepath.Join(s.spec.CompiledDir, ".draft")
-	if err := errors.Join(os.RemoveAll(draft), os.Mkdir(draft, 0o700)); err != nil {
+	if err := s.compileForOutline(ctx, wasm, draft); err != nil {
+		return err
+	}
+	_ = os.RemoveAll(dir) // Rename reports it
+	pruneBuilds(s.spec.CompiledDir)
+	return stateError(os.Rename(draft, dir))
+}
+
+// compile runs the compiler in a process of its own, the only one that may
+// write native code, and only into dir, which it empties first. No guest code runs there.
+func (s *Supervisor) compile(ctx context.Context, wasm []byte, dir string) error {
+	if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700)); err != nil {
 		return stateError(err)
 	}
 	p, err := spawn(s.spec.Executable, worker.Command)
 	if err != nil {
 		return err
 	}
-	err = p.load(ctx, worker.Options{ABI: s.spec.ABI, CompiledDir: draft, CompileOnly: true}, wasm)
-	p.end()
-	if err != nil {
+	defer p.end()
+	if err := p.load(ctx, worker.Options{ABI: s.spec.ABI, CompiledDir: dir, CompileOnly: true}, wasm); err != nil {
 		// Not wrapped: this deadline is not the call's.
-		return fmt.Errorf("it cannot be compiled: %s", hidePath(err, draft))
+		return fmt.Errorf("it cannot be compiled: %s", hidePath(err, dir))
 	}
-	pruneBuilds(s.spec.CompiledDir)
-	return stateError(os.Rename(draft, dir))
+	return nil
 }
 
 // start returns a worker that has loaded the native code in dir.
@@ -139,11 +154,6 @@ func pruneBuilds(dir string) {
 	for _, old := range builds[min(len(builds), keptBuilds-1):] {
 		_ = os.RemoveAll(filepath.Join(dir, old.Name()))
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 func stateError(err error) error {

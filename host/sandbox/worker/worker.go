@@ -12,6 +12,7 @@ import (
 	extism "github.com/extism/go-sdk"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
+	"golang.org/x/sys/unix"
 
 	"rockpool/host/module/wasmfile"
 	"rockpool/host/sandbox/lockdown"
@@ -78,6 +79,9 @@ func load(ctx context.Context, pipe *Pipe, g abi, options Options) (*extism.Comp
 		if err := lockdown.LimitMemory(compileMemory); err != nil {
 			return nil, err
 		}
+	} else if err := unix.Setrlimit(unix.RLIMIT_FSIZE, &unix.Rlimit{}); err != nil {
+		// Even with no wall, a worker that finds no native code must fail, and not save that of an outline.
+		return nil, err
 	}
 	if err := options.Walls.Confine(options.CompiledDir, options.CompileOnly); err != nil {
 		return nil, fmt.Errorf("could not be locked down: %w", err)
