@@ -7,6 +7,9 @@ type Argument struct {
 	IsJSON bool
 }
 
+// TurnArgument names the last argument of a call to an imported plugin's tool, which the host adds.
+const TurnArgument = "rockpool/turn"
+
 // Sender is whoever typed a slash command.
 type Sender struct {
 	Authorized     bool   `json:"authorized"`

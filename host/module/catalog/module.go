@@ -168,8 +168,12 @@ func (m *Module) Names() []string { return m.Manifest.Names() }
 
 // Linkage is what the module may import, and what it must export.
 func (m *Module) Linkage() wasmfile.Linkage {
-	if m.Manifest.ABI == manifest.ExtismABI {
+	switch m.Manifest.ABI {
+	case manifest.ExtismABI:
 		return wasmfile.ExtismLinkage(grant.FunctionNames(), m.Names())
+	case manifest.QuickJSABI:
+		return wasmfile.QuickJSLinkage()
+	default:
+		return wasmfile.SDKLinkage(grant.FunctionNames())
 	}
-	return wasmfile.SDKLinkage(grant.FunctionNames())
 }

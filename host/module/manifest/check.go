@@ -39,13 +39,13 @@ func (m *Manifest) check() error {
 		return err
 	}
 	problems := []error{m.checkLimits(), m.checkEntryPoints(), m.Replaces.check(m), m.Health.check(m)}
-	if len(m.Skill) > maxSkill {
-		problems = append(problems, fmt.Errorf("the skill is over the limit of %d KiB", maxSkill>>10))
+	if len(m.Skill) > MaxSkill {
+		problems = append(problems, fmt.Errorf("the skill is over the limit of %d KiB", MaxSkill>>10))
 	}
 	if m.Name == "agents" {
 		problems = append(problems, errors.New(`the name "agents" is taken by the config's section for agents`))
 	}
-	if m.ABI != SDKABI && m.ABI != ExtismABI {
+	if m.ABI != SDKABI && m.ABI != ExtismABI && m.ABI != QuickJSABI {
 		problems = append(problems, errors.New(`abi must be "extism", or left out for a module built on Rockpool's SDK`))
 	}
 	for name := range m.Grants {
@@ -59,7 +59,7 @@ func (m *Manifest) checkSettings() error {
 		if err := checkName("setting", name, plainName); err != nil {
 			return err
 		}
-		if name == "enabled" || schema == nil || schema.Type == "" {
+		if name == "enabled" || schema == nil || schema.Type == "" && m.ABI != QuickJSABI { // a plugin's setting may have several types
 			return fmt.Errorf(`setting %q needs a schema with one type, and a name other than "enabled"`, name)
 		}
 		if m.IsSecret(name) && (schema.Type != "string" || schema.Default != nil) {
@@ -81,6 +81,9 @@ func (m *Manifest) checkEntryPoints() error {
 	}
 	for _, tool := range m.Tools {
 		add(tool.Name, tool.Description)
+		if tool.Guarded && m.ABI != QuickJSABI {
+			problems = append(problems, fmt.Errorf(`tool %.70q: only an imported plugin's tool can be "guarded"`, tool.Name))
+		}
 		problems = append(problems, checkName("tool", tool.Name, plainName),
 			tool.When.Check(m, "boolean"), tool.Images.Check(m, "boolean"), tool.Agents.Check(m, "array"))
 		var schema struct{ Type string }

@@ -32,6 +32,8 @@ type Manifest struct {
 
 	Replaces *Replaces `json:"replaces,omitempty"`
 	Health   *Health   `json:"health,omitempty"`
+	// Unsupported lists the parts of an imported plugin that do not work, for consent.
+	Unsupported []string `json:"unsupported,omitempty"`
 }
 
 // ABI is how a module takes calls and uses host functions.
@@ -41,6 +43,8 @@ type ABI string
 const (
 	SDKABI    ABI = ""
 	ExtismABI ABI = "extism"
+	// QuickJSABI is that of an imported OpenClaw plugin.
+	QuickJSABI ABI = "quickjs"
 )
 
 // Tool is a function that an agent can call.
@@ -59,6 +63,8 @@ type Tool struct {
 	Agents *Value[[]string] `json:"agents,omitempty"`
 	// Images, if true, says that a result may hold images. OpenClaw must know, since Tool Search passes on only text.
 	Images *Value[bool] `json:"images,omitempty"`
+	// Guarded says that an imported plugin may want the owner's approval before the tool runs.
+	Guarded bool `json:"guarded,omitempty"`
 	// Worker, if set, names the one worker that runs the tool, and only those that name it.
 	Worker string `json:"worker,omitempty"`
 }

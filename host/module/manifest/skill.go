@@ -8,8 +8,8 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// maxSkill is small because a skill is in every prompt of an agent that has its tools.
-const maxSkill = 32 << 10
+// MaxSkill is small because a skill is in every prompt of an agent that has its tools.
+const MaxSkill = 32 << 10
 
 // Passage is a paragraph or a list item of a skill, with the blank lines after it.
 type Passage struct {
@@ -32,7 +32,7 @@ var (
 func (m *Manifest) Passages() []Passage {
 	var passages []Passage
 	heading, previous, inFence := "", "", false
-	for line := range strings.Lines(skillBody(m.Skill)) {
+	for line := range strings.Lines(SkillBody(m.Skill)) {
 		blank := strings.TrimSpace(line) == ""
 		switch {
 		case !inFence && headingLine.MatchString(line):
@@ -62,8 +62,8 @@ func startsPassage(previous, line string) bool {
 	return headingLine.MatchString(previous) || itemLine.MatchString(line) || strings.TrimSpace(previous) == "" && !continues
 }
 
-// skillBody turns the frontmatter of a skill in OpenClaw's form into a heading and a first paragraph.
-func skillBody(skill string) string {
+// SkillBody turns the frontmatter of a skill in OpenClaw's form into a heading and a first paragraph.
+func SkillBody(skill string) string {
 	skill = strings.ReplaceAll(skill, "\r\n", "\n")
 	var fields struct{ Name, Description string }
 	if front := frontmatter.FindStringSubmatch(skill); front != nil && yaml.Unmarshal([]byte(front[1]), &fields) == nil {

@@ -86,6 +86,15 @@ func ExtismLinkage(functions, entryPoints []string) (linkage Linkage) {
 	return linkage
 }
 
+// QuickJSLinkage is the same for the engine of an imported plugin.
+func QuickJSLinkage() Linkage {
+	linkage := Linkage{Exports: []string{"qjs_init"}}
+	for _, name := range []string{"call", "interrupt", "promise_rejection", "module_normalize", "module_load", "get_timezone_offset"} {
+		linkage.Imports = append(linkage.Imports, Import{"env", "host_" + name})
+	}
+	return linkage
+}
+
 // ExtismImport is a host function as an Extism plugin imports it. The prefix keeps it apart from C's read and write.
 func ExtismImport(function string) Import {
 	return Import{"extism:host/user", "rockpool_" + strings.ReplaceAll(function, "-", "_")}

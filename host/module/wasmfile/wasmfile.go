@@ -45,10 +45,33 @@ func Digest(wasm []byte) string {
 }
 
 // Stamp appends a manifest to a module as a custom section.
-func Stamp(wasm, manifest []byte) []byte {
-	body := append(binary.AppendUvarint(nil, uint64(len(manifestSection))), manifestSection...)
-	body = append(body, manifest...)
+func Stamp(wasm, manifest []byte) []byte { return AddSection(wasm, manifestSection, manifest) }
+
+// AddSection appends a custom section to a module.
+func AddSection(wasm []byte, name string, content []byte) []byte {
+	body := append(sectionLabel(name), content...)
 	return append(binary.AppendUvarint(append(wasm, customID), uint64(len(body))), body...)
+}
+
+func sectionLabel(name string) []byte {
+	return append(binary.AppendUvarint(nil, uint64(len(name))), name...)
+}
+
+// CutAtSection returns the part of a module that comes before a custom section, and that section's content.
+func CutAtSection(wasm []byte, name string) (before, content []byte, err error) {
+	all, err := sections(bytes.NewReader(wasm), int64(len(wasm)))
+	if err != nil {
+		return nil, nil, err
+	}
+	end := int64(len(header))
+	for _, s := range all {
+		_, start, size := s.Outer()
+		if content, found := bytes.CutPrefix(wasm[start:start+size], sectionLabel(name)); found && s.id == customID {
+			return wasm[:end], content, nil
+		}
+		end = start + size
+	}
+	return nil, nil, fmt.Errorf("the module has no section %s", name)
 }
 
 // Manifest returns a module's manifest. It reads only the section headers
@@ -58,7 +81,7 @@ func Manifest(file io.ReaderAt, size int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	label := append([]byte{byte(len(manifestSection))}, manifestSection...)
+	label := sectionLabel(manifestSection)
 	var found []byte
 	for _, s := range all {
 		start := make([]byte, len(label))

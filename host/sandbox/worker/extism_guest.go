@@ -29,7 +29,7 @@ type extismGuest struct {
 	lastResponse wit.HTTPResponse
 }
 
-func (g *extismGuest) link(wasm []byte) (extism.Manifest, []extism.HostFunction, error) {
+func (g *extismGuest) load(ctx context.Context, wasm []byte, runtime wazero.RuntimeConfig) error {
 	// Config values are text: a string as it is, and any other setting as JSON.
 	config := map[string]string{}
 	for name, value := range gjson.Parse(g.options.Settings).Map() {
@@ -38,17 +38,20 @@ func (g *extismGuest) link(wasm []byte) (extism.Manifest, []extism.HostFunction,
 		}
 	}
 	httpFunctions, err := g.replaceHTTP(wasm)
-	return extism.Manifest{
+	if err != nil {
+		return err
+	}
+	return g.compile(ctx, extism.Manifest{
 		Wasm:   []extism.Wasm{extism.WasmData{Data: wasm}},
 		Memory: &extism.ManifestMemory{MaxVarBytes: maxVariableBytes},
 		Config: config,
-	}, append(httpFunctions, g.jsonFunctions()...), err
+	}, append(httpFunctions, g.jsonFunctions()...), runtime)
 }
 
-func (g *extismGuest) serve(ctx context.Context, compiled *extism.CompiledPlugin) error {
+func (g *extismGuest) serve(ctx context.Context) error {
 	exited := false
 	onExit := experimental.CloseNotifyFunc(func(context.Context, uint32) { exited = true })
-	plugin, err := g.instantiate(experimental.WithCloseNotifier(ctx, onExit), compiled, wazero.NewModuleConfig().WithStdout(&g.log))
+	plugin, err := g.instantiate(experimental.WithCloseNotifier(ctx, onExit), wazero.NewModuleConfig().WithStdout(&g.log))
 	if err != nil {
 		return err
 	}
@@ -57,9 +60,9 @@ func (g *extismGuest) serve(ctx context.Context, compiled *extism.CompiledPlugin
 	ReleaseMemorySoon()
 	// A plugin that answers and then exits gets a new worker for its next call.
 	for !exited {
-		var request wit.Request
-		if _, message, err := g.pipe.Receive(wit.MaxMessage); err != nil || wit.Decode(message, &request) != nil {
-			return cmp.Or(err, wit.ErrMalformed)
+		request, err := g.receiveCall()
+		if err != nil {
+			return err
 		}
 		response, err := g.call(ctx, plugin, request)
 		g.sendLog()
@@ -119,7 +122,7 @@ func toJSON(value any) []byte {
 }
 
 // ask sends the host a request for one of its functions, and decodes the reply. Its error may be a *wit.Fault.
-func (g *extismGuest) ask(function string, request, reply any) error {
+func (g *guest) ask(function string, request, reply any) error {
 	message := wit.Encode(nil, request)
 	if len(message) > wit.MaxMessage {
 		return errTooLarge

@@ -30,7 +30,7 @@ func (g *extismGuest) jsonFunctions() (functions []extism.HostFunction) {
 	return functions
 }
 
-func (g *extismGuest) askInJSON(function kind.Function, text []byte) map[string]any {
+func (g *guest) askInJSON(function kind.Function, text []byte) map[string]any {
 	request, reply := reflect.New(jsonType(function.Request)), reflect.New(jsonType(function.Reply))
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()

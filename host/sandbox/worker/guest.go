@@ -12,14 +12,15 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"rockpool/host/module/manifest"
+	"rockpool/wit"
 )
 
 // abi is a way for a module to take calls and to use host functions. The host sees the same frames for each.
 type abi interface {
-	// link returns what to compile, and the host functions that it may import.
-	link(wasm []byte) (extism.Manifest, []extism.HostFunction, error)
+	// load compiles a module, or takes its native code from the cache, and gives it the host functions that it may import.
+	load(ctx context.Context, wasm []byte, config wazero.RuntimeConfig) error
 	// serve answers calls until the host goes. After a trap the process ends, because the instance cannot be trusted to go on.
-	serve(ctx context.Context, compiled *extism.CompiledPlugin) error
+	serve(ctx context.Context) error
 }
 
 // guest is what every abi needs: the pipe to the host, and the module's memory and log.
@@ -28,18 +29,31 @@ type guest struct {
 	pipe    *Pipe
 	memory  memoryBudget
 	log     logBuffer
+	// compiled is set by compile.
+	compiled *extism.CompiledPlugin
 }
 
 func newGuest(pipe *Pipe, options Options) abi {
 	g := guest{options: options, pipe: pipe, memory: memoryBudget{left: uint64(options.MemoryBytes)}}
-	if options.ABI == manifest.ExtismABI {
+	switch options.ABI {
+	case manifest.ExtismABI:
 		return &extismGuest{guest: g}
+	case manifest.QuickJSABI:
+		return &quickJSGuest{guest: g}
+	default:
+		return &sdkGuest{guest: g}
 	}
-	return &sdkGuest{guest: g}
+}
+
+// compile loads a module that runs on Extism.
+// It sets no Timeout: wazero's deadline checks slow a Go guest fivefold. The host kills the process instead.
+func (g *guest) compile(ctx context.Context, plugin extism.Manifest, functions []extism.HostFunction, config wazero.RuntimeConfig) (err error) {
+	g.compiled, err = extism.NewCompiledPlugin(ctx, plugin, extism.PluginConfig{EnableWasi: true, RuntimeConfig: config}, functions)
+	return err
 }
 
 // instantiate makes the module's one instance. Nothing is mounted and there is no environment.
-func (g *guest) instantiate(ctx context.Context, compiled *extism.CompiledPlugin, config wazero.ModuleConfig) (plugin *extism.Plugin, err error) {
+func (g *guest) instantiate(ctx context.Context, config wazero.ModuleConfig) (plugin *extism.Plugin, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // wazero panics when the first allocation is refused
 			err = fmt.Errorf("%v", cause)
@@ -48,9 +62,21 @@ func (g *guest) instantiate(ctx context.Context, compiled *extism.CompiledPlugin
 			err = g.explain(err)
 		}
 	}()
-	// Wazero's clock and random numbers are fake unless asked for.
-	config = config.WithStderr(&g.log).WithSysWalltime().WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader)
-	return compiled.Instance(experimental.WithMemoryAllocator(ctx, &g.memory), extism.PluginInstanceConfig{ModuleConfig: config})
+	return g.compiled.Instance(experimental.WithMemoryAllocator(ctx, &g.memory), extism.PluginInstanceConfig{ModuleConfig: g.configure(config)})
+}
+
+// configure gives an instance its log, and a real clock and random numbers, since wazero's are fake unless asked for.
+func (g *guest) configure(config wazero.ModuleConfig) wazero.ModuleConfig {
+	return config.WithStderr(&g.log).WithSysWalltime().WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader)
+}
+
+// receiveCall waits for the host's next call.
+func (g *guest) receiveCall() (request wit.Request, err error) {
+	_, message, err := g.pipe.Receive(wit.MaxMessage)
+	if err != nil {
+		return request, err
+	}
+	return request, wit.Decode(message, &request)
 }
 
 // explain names the cause of a trap in one line. A Go guest ends every panic

@@ -21,16 +21,16 @@ type sdkGuest struct {
 	started bool
 }
 
-func (g *sdkGuest) link(wasm []byte) (extism.Manifest, []extism.HostFunction, error) {
+func (g *sdkGuest) load(ctx context.Context, wasm []byte, runtime wazero.RuntimeConfig) error {
 	functions := []extism.HostFunction{g.hostFunction(wit.ImportNext, Return)}
 	for i, name := range g.options.Functions {
 		functions = append(functions, g.hostFunction(name, Kind(i)))
 	}
-	return extism.Manifest{
+	return g.compile(ctx, extism.Manifest{
 		Wasm:   []extism.Wasm{extism.WasmData{Data: wasm}},
 		Memory: &extism.ManifestMemory{}, // no variables, no HTTP responses
 		Config: map[string]string{wit.ConfigSettings: g.options.Settings, wit.ConfigMemory: fmt.Sprint(g.options.MemoryBytes)},
-	}, functions, nil
+	}, functions, runtime)
 }
 
 func (g *sdkGuest) hostFunction(name string, kind Kind) extism.HostFunction {
@@ -65,8 +65,8 @@ func (g *sdkGuest) receive() error {
 	return err
 }
 
-func (g *sdkGuest) serve(ctx context.Context, compiled *extism.CompiledPlugin) error {
-	plugin, err := g.instantiate(ctx, compiled, wazero.NewModuleConfig().WithStdin(&g.stdin).WithStdout(&g.stdout))
+func (g *sdkGuest) serve(ctx context.Context) error {
+	plugin, err := g.instantiate(ctx, wazero.NewModuleConfig().WithStdin(&g.stdin).WithStdout(&g.stdout))
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"time"
 
-	extism "github.com/extism/go-sdk"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
 	"golang.org/x/sys/unix"
@@ -57,8 +57,7 @@ func run(ctx context.Context, pipe *Pipe) error {
 		return pipe.Send(Loaded, nil)
 	}
 	g := newGuest(pipe, options)
-	compiled, err := load(ctx, pipe, g, options)
-	if err != nil {
+	if err := load(ctx, pipe, g, options); err != nil {
 		return err
 	}
 	if options.CompileOnly {
@@ -70,35 +69,31 @@ func run(ctx context.Context, pipe *Pipe) error {
 	if err := pipe.Send(Loaded, nil); err != nil {
 		return err
 	}
-	return g.serve(ctx, compiled)
+	return g.serve(ctx)
 }
 
-func load(ctx context.Context, pipe *Pipe, g abi, options Options) (*extism.CompiledPlugin, error) {
+func load(ctx context.Context, pipe *Pipe, g abi, options Options) error {
 	if options.CompileOnly {
 		debug.SetMemoryLimit(compileMemory / 2)
 		if err := lockdown.LimitMemory(compileMemory); err != nil {
-			return nil, err
+			return err
 		}
 	} else if err := unix.Setrlimit(unix.RLIMIT_FSIZE, &unix.Rlimit{}); err != nil {
 		// Even with no wall, a worker that finds no native code must fail, and not save that of an outline.
-		return nil, err
+		return err
 	}
+	time.Now().Zone() // reads the time zone's file while that is possible, for an imported plugin's dates
 	if err := options.Walls.Confine(options.CompiledDir, options.CompileOnly); err != nil {
-		return nil, fmt.Errorf("could not be locked down: %w", err)
+		return fmt.Errorf("could not be locked down: %w", err)
 	}
 	_, wasm, err := pipe.Receive(wasmfile.MaxSize)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	cache, err := wazero.NewCompilationCacheWithDir(options.CompiledDir)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	plugin, functions, err := g.link(wasm)
-	if err != nil {
-		return nil, err
-	}
-	// No Timeout: wazero's deadline checks slow a Go guest fivefold. The host kills the process instead.
-	config := extism.PluginConfig{EnableWasi: true, RuntimeConfig: wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false)}
-	return extism.NewCompiledPlugin(experimental.WithCompilationWorkers(ctx, runtime.NumCPU()), plugin, config, functions)
+	config := wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false)
+	return g.load(experimental.WithCompilationWorkers(ctx, runtime.NumCPU()), wasm, config)
 }
