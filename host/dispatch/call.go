@@ -57,7 +57,12 @@ func (h *Host) CallTool(ctx context.Context, caller Caller, name string, sent []
 		}
 		checking, cancel := context.WithTimeout(ctx, c.module.Manifest.Limits.Timeout(c.module.Settings))
 		defer cancel()
-		if c.request.Arguments, err = arguments.Check(checking, schema, sent); err != nil {
+		if c.module.Manifest.ABI == manifest.QuickJSABI {
+			c.request.Arguments, err = arguments.ForPlugin(checking, schema, sent, caller.Turn)
+		} else {
+			c.request.Arguments, err = arguments.Check(checking, schema, sent)
+		}
+		if err != nil {
 			return fmt.Errorf("invalid arguments for %s: %w", name, err)
 		}
 		return nil

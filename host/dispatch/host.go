@@ -32,9 +32,20 @@ type Caller struct {
 	Agent string
 	// Sender is set for slash commands.
 	Sender *wit.Sender
+	Turn   Turn
 	// Queued, if set, is called as soon as the call has its place in its module's queue, or has none to take.
 	// An interface keeps its calls in order by starting the next only then.
 	Queued func()
+}
+
+// Turn is what a gateway knows of a tool call. An imported plugin's factories and guards decide by it.
+// The zero value is the owner's own call, which nobody has approved.
+type Turn struct {
+	SessionKey string `json:"sessionKey,omitempty"`
+	Sandboxed  bool   `json:"sandboxed,omitempty"`
+	NotOwner   bool   `json:"notOwner,omitempty"`
+	// Approval is "ask" to run only the guards and learn what they want approved, and "given" once that has been.
+	Approval string `json:"approval,omitempty"`
 }
 
 // Result is a call's answer. A failure is a Result too.

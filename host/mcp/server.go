@@ -19,6 +19,7 @@ import (
 const (
 	MetaAgent  = "rockpool/agent"
 	MetaSender = "rockpool/sender"
+	MetaTurn   = "rockpool/turn"
 )
 
 // Options configure a Server.
@@ -100,6 +101,9 @@ func (s *Server) call(ctx context.Context, params *sdk.CallToolParamsRaw) dispat
 	if s.options.Gateway {
 		caller.Via = "openclaw"
 		caller.Agent, _ = params.Meta[MetaAgent].(string)
+		if turn, _ := json.Marshal(params.Meta[MetaTurn]); json.Unmarshal(turn, &caller.Turn) != nil {
+			return dispatch.Result{Text: []string{"the call's turn is malformed"}, Failed: true}
+		}
 	}
 	if !s.options.Gateway || !strings.HasPrefix(params.Name, "/") {
 		return s.host.CallTool(ctx, caller, params.Name, params.Arguments)

@@ -24,6 +24,16 @@ import (
 
 // Check turns a JSON object into a module's arguments. It gives up when ctx ends.
 func Check(ctx context.Context, schema *jsonschema.Resolved, text []byte) ([]wit.Argument, error) {
+	return check(ctx, &mender{stopped: ctx.Err}, schema, text)
+}
+
+// ForPlugin is Check for an imported plugin, which gets no defaults, as in OpenClaw, and is told of the turn.
+func ForPlugin(ctx context.Context, schema *jsonschema.Resolved, text []byte, turn any) ([]wit.Argument, error) {
+	checked, err := check(ctx, &mender{stopped: ctx.Err, skipsDefaults: true}, schema, text)
+	return append(checked, encode(map[string]any{wit.TurnArgument: turn})...), err
+}
+
+func check(ctx context.Context, m *mender, schema *jsonschema.Resolved, text []byte) ([]wit.Argument, error) {
 	if text = bytes.TrimSpace(text); len(text) == 0 || string(text) == "null" {
 		text = []byte("{}")
 	}
@@ -36,7 +46,7 @@ func Check(ctx context.Context, schema *jsonschema.Resolved, text []byte) ([]wit
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		values, err = mendAndValidate(ctx, schema, sent)
+		values, err = mendAndValidate(m, schema, sent)
 		done <- err
 	}()
 	select {
@@ -50,8 +60,8 @@ func Check(ctx context.Context, schema *jsonschema.Resolved, text []byte) ([]wit
 	}
 }
 
-func mendAndValidate(ctx context.Context, schema *jsonschema.Resolved, sent gjson.Result) (map[string]any, error) {
-	values, err := (&mender{stopped: ctx.Err}).arguments(schema.Schema(), sent)
+func mendAndValidate(m *mender, schema *jsonschema.Resolved, sent gjson.Result) (map[string]any, error) {
+	values, err := m.arguments(schema.Schema(), sent)
 	if err != nil {
 		return nil, err
 	}

@@ -1,5 +1,6 @@
 // The plugin's entry. OpenClaw evaluates it several times in one process and needs registration to
 // be synchronous, so this only reads generated JSON. Everything else happens in the host.
+import { registerApproval } from "./approval.js";
 import { modulesOf } from "./catalog.js";
 import { registerCli } from "./cli.js";
 import { registerCommands } from "./commands.js";
@@ -21,6 +22,7 @@ export default {
     const modules = modulesOf(api);
     const host = hostOf(api, modules);
     registerTools(api, host, modules);
+    registerApproval(api, host, modules);
     registerCommands(api, host, modules);
     registerGuidance(api, modules);
     api.registerService({ id: "rockpool", start: host.prepare, stop: host.stop });

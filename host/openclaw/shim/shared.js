@@ -6,14 +6,16 @@
  * @property {Map<string, Promise<void>>} builds The builds under way, by their folder.
  * @property {AbortController} background Ends those builds and the warm-up.
  * @property {Set<{sessionKey?: string, text: string}>} typed Commands on their way to a handler.
+ * @property {Set<string | undefined>} approved The ids of tool calls that the owner has approved, until they run.
  */
 
 // A copy from before an update may still be loaded, so change this name when the shape changes.
-const KEY = Symbol.for("rockpool.shim.1");
+const KEY = Symbol.for("rockpool.shim.2");
 
 /** @type {Shared} */
 export const shared = (/** @type {Record<symbol, Shared>} */ (globalThis)[KEY] ??= {
   builds: new Map(),
   background: new AbortController(),
   typed: new Set(),
+  approved: new Set(),
 });

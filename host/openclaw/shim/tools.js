@@ -1,4 +1,5 @@
 // Tools: forwards each call, and gives the result the shape that OpenClaw judges and shows.
+import { takeApproval, turnOf } from "./approval.js";
 import { asSent, unchecked } from "./arguments.js";
 import { offeredTo } from "./catalog.js";
 import { inShortPrompts } from "./guidance.js";
@@ -52,7 +53,8 @@ function factoryOf(api, host, module, tool) {
       ...passing,
       /** @type {(id: string, args: unknown, signal?: AbortSignal) => Promise<unknown>} */
       execute: async (id, args, signal) => {
-        const result = await host.call({ name, arguments: asSent(args), _meta: { "rockpool/agent": context.agentId } }, signal);
+        const meta = { "rockpool/agent": context.agentId, "rockpool/turn": turnOf(context, takeApproval(id)) };
+        const result = await host.call({ name, arguments: asSent(args), _meta: meta }, signal);
         return id.startsWith(CATALOG_CALL) ? textAlone(result) : withDetails(result);
       },
     };
