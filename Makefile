@@ -14,7 +14,7 @@ NODE_TOOLS := node-tools
 NODE_BIN   := build/node/node_modules/.bin
 FOR_WASM   := GOOS=wasip1 GOARCH=wasm
 
-.PHONY: build demo test test-quick lint lint-rust bench soak clean node-tools test-assets
+.PHONY: build demo test test-quick lint lint-rust bench soak clean node-tools test-assets import-tools
 .DELETE_ON_ERROR:
 
 build: dist/rockpool $(WASM)
@@ -41,11 +41,17 @@ test: build
 	@sh build/node-tools.sh --optional
 	@sh build/rust-tools.sh --optional
 	@sh build/debian-tools.sh
+	@$(MAKE) --silent import-tools || echo "The tests of imported plugins are skipped, or in CI fail." >&2
 	go test -count=1 -p 1 -timeout 40m ./...
 
 # The data files that the standard modules declare, for tests and benchmarks. Some of those have no network.
 test-assets: build
 	ROCKPOOL_CONFIG_JSON='{"stateDir": "$(CURDIR)/dist/test/state"}' dist/rockpool pull
+
+# Importing one plugin fetches the engine and the bundler, for tests and benchmarks that have no network.
+import-tools: dist/rockpool
+	PATH="$(CURDIR)/build/.tools/node/bin:$$PATH" ROCKPOOL_CONFIG_JSON='{"stateDir": "$(CURDIR)/build/.tools/import/rockpool"}' \
+		dist/rockpool module import build/node/node_modules/@ollama/openclaw-web-search -o dist/ollama.wasm >/dev/null
 
 # The tests that need nothing built or installed.
 test-quick:
@@ -70,7 +76,7 @@ lint-rust: dist/rockpool
 $(GOLANGCI):
 	GOBIN=$(CURDIR)/$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 
-bench: build package $(NODE_TOOLS)
+bench: build package $(NODE_TOOLS) import-tools
 	go run ./build/bench $(ARGS)
 
 clean:

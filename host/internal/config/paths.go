@@ -69,6 +69,9 @@ func (c *Config) CompiledDir(module string) string {
 	return filepath.Join(c.StateDir, "compiled", module)
 }
 
+// ImportToolsDir holds the engine and the bundler that importing a plugin fetches.
+func (c *Config) ImportToolsDir() string { return filepath.Join(c.StateDir, "import-tools") }
+
 // CacheDir is the root of a module's cache grants.
 func (c *Config) CacheDir(module string) string { return c.moduleDir("cache", module) }
 

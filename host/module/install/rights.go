@@ -47,6 +47,9 @@ func (m reader) asked() []kind.Right {
 	if replaces := m.Manifest.Replaces; replaces != nil {
 		rights = append(rights, m.replacement(replaces))
 	}
+	if lost := m.Manifest.Unsupported; len(lost) > 0 {
+		rights = append(rights, kind.Right{Name: "unsupported", Subject: "unsupported", Text: "run an OpenClaw plugin, of which these parts do not work:", Details: lost})
+	}
 	return rights
 }
 
@@ -125,6 +128,7 @@ func (m reader) entryPoints() (rights []kind.Right) {
 		if tool.ReadOnly {
 			r.Powers, r.Details = []string{"read-only"}, []string{"says it is read-only"}
 		}
+		r.Guard(tool.Guarded, "guarded by its plugin")
 		r.Guard(tool.Destructive, "says it is destructive")
 		r.Guard(tool.Optional, "hidden in OpenClaw until you allow it")
 		m.when(&r, tool.When)

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"rockpool/host/internal/atomicfile"
+	"rockpool/host/internal/terminal"
+	"rockpool/host/module/catalog"
+	"rockpool/host/module/importer"
+	"rockpool/host/module/manifest"
+)
+
+type importFlags struct {
+	output, name string
+	rights       importer.Rights
+	secrets      []string
+}
+
+func moduleImportCommand() *cobra.Command {
+	var flags importFlags
+	cmd := &cobra.Command{
+		Use:   "import {FOLDER | FILE.tgz | npm:PACKAGE | PLUGIN-ID}",
+		Short: "Make a module of an unmodified OpenClaw plugin",
+		Long: `Make a module of an unmodified OpenClaw plugin. Its code runs only in the sandbox.
+
+At a terminal, with no --origin or --secret, it asks about each origin and secret that the plugin
+seems to need. An ORIGIN is an address, or the name of a setting that holds one.`,
+		Example: `  rockpool module import npm:@ollama/openclaw-web-search --origin http://127.0.0.1:11434
+  rockpool module import ./homeassistant -o ha.wasm --secret token=url`,
+		Args: cobra.ExactArgs(1),
+		RunE: withModules(func(ctx context.Context, installed *catalog.Catalog, args []string) error {
+			if err := flags.parse(installed.Config); err != nil {
+				return err
+			}
+			if err := flags.run(ctx, installed, args[0]); err != nil {
+				return fmt.Errorf("%s was not imported: %w", args[0], err)
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "the `file` to write (default: NAME.wasm)")
+	cmd.Flags().StringVar(&flags.name, "name", "", "the module's `name` (default: the plugin's id)")
+	cmd.Flags().StringArrayVar(&flags.rights.Origins, "origin", nil, "let it send requests to this `ORIGIN`")
+	cmd.Flags().StringArrayVar(&flags.secrets, "secret", nil, "keep a setting from the plugin, and put it into requests to one origin (`SETTING=ORIGIN`)")
+	cmd.Flags().BoolVar(&flags.rights.Local, "local", false, "let its origins lead to your own networks, whatever their names")
+	cmd.Flags().StringArrayVar(&flags.rights.Env, "env", nil, "add a setting of this `NAME`, which the plugin finds in process.env")
+	cmd.Flags().StringArrayVar(&flags.rights.Folders, "folder", nil, "let it read and change this `folder`")
+	cmd.Flags().StringArrayVar(&flags.rights.ReadOnlyFolders, "read-folder", nil, "let it read this `folder`")
+	return cmd
+}
+
+// parse completes the rights from the flags.
+func (f *importFlags) parse(cfg *catalog.Config) error {
+	if err := manifest.CheckName(cmp.Or(f.name, "unnamed")); err != nil {
+		return usageError{err}
+	}
+	for i, origin := range f.rights.Origins {
+		f.rights.Origins[i] = plainOrigin(origin)
+	}
+	f.rights.Secrets = map[string][]string{}
+	for _, secret := range f.secrets {
+		setting, origin, _ := strings.Cut(secret, "=")
+		if setting == "" || origin == "" {
+			return usagef("--secret takes a setting's name and the origin that gets its value, such as apiKey=https://api.example.com")
+		}
+		f.rights.Secrets[setting] = append(f.rights.Secrets[setting], plainOrigin(origin))
+	}
+	for _, folders := range [][]string{f.rights.Folders, f.rights.ReadOnlyFolders} {
+		for i, folder := range folders {
+			if folder == "" {
+				return usagef("a folder's path is empty")
+			}
+			folders[i] = cfg.Expand(folder)
+		}
+	}
+	return nil
+}
+
+// plainOrigin takes "$url", as a manifest spells a setting, and an address with a closing slash.
+func plainOrigin(origin string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(origin, "$"), "/")
+}
+
+func (f *importFlags) run(ctx context.Context, installed *catalog.Catalog, source string) error {
+	plugin, err := importer.Open(ctx, installed.Config, installed.Executable, source)
+	if err != nil {
+		return err
+	}
+	defer plugin.Close()
+	proposal := plugin.Propose()
+	if canAsk() && len(f.rights.Origins)+len(f.secrets) == 0 {
+		if err := askForRights(ctx, proposal, &f.rights); err != nil {
+			return err
+		}
+	}
+	wasm, m, err := plugin.Build(f.name, f.rights)
+	if err != nil {
+		return err
+	}
+	output := cmp.Or(f.output, m.Name+".wasm")
+	if err := atomicfile.Write(output, wasm, 0o666); err != nil {
+		return err
+	}
+	importer.Report(os.Stdout, m, proposal, f.rights)
+	fmt.Printf("Wrote %s. Install it with: rockpool module add %[1]s\n", terminal.Word(output))
+	return nil
+}
+
+// askForRights goes through a proposal at the terminal. The answer is no unless the owner says yes.
+func askForRights(ctx context.Context, proposal importer.Proposal, rights *importer.Rights) (err error) {
+	agrees := func(format string, args ...any) bool {
+		var answer string
+		if err == nil {
+			answer, err = ask(ctx, terminal.Line(fmt.Sprintf(format, args...))+" [y/N] ", readLine)
+		}
+		return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+	}
+	for _, origin := range proposal.Origins {
+		if !agrees("Let it send requests to %s?", importer.DescribeOrigin(origin)) {
+			continue
+		}
+		rights.Origins = append(rights.Origins, origin)
+		for _, secret := range proposal.Secrets {
+			if agrees("Keep %s secret from the plugin, and send it there?", secret) {
+				rights.Secrets[secret] = append(rights.Secrets[secret], origin)
+			}
+		}
+	}
+	return err
+}

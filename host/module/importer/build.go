@@ -1,0 +1,154 @@
+package importer
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"rockpool/host/internal/config"
+	"rockpool/host/module/install"
+	"rockpool/host/module/manifest"
+	"rockpool/host/module/wasmfile"
+	"rockpool/host/openclaw"
+	"rockpool/wit"
+)
+
+const (
+	memoryMiB = 256
+	// timeoutSetting has a name that no plugin's own setting is likely to have.
+	timeoutSetting = "callTimeoutMs"
+)
+
+// Build returns the module's file and its manifest. An empty name stands for the plugin's id.
+func (p *Plugin) Build(name string, rights Rights) ([]byte, *manifest.Manifest, error) {
+	m := &manifest.Manifest{
+		Name: cmp.Or(name, moduleName(p.id)), Version: p.version(), Contract: wit.Contract, Description: p.description, ABI: manifest.QuickJSABI,
+		Settings:    map[string]*jsonschema.Schema{timeoutSetting: {Type: "integer", Default: json.RawMessage("120000"), Description: "The time limit of a call."}},
+		Grants:      map[string]json.RawMessage{},
+		Limits:      manifest.Limits{MemoryMiB: memoryMiB, TimeoutMs: manifest.Value[int64]{Setting: timeoutSetting}},
+		Unsupported: slices.Clone(p.offer.Lost),
+	}
+	schemas := newSchemaWriter()
+	p.addSettings(m, schemas)
+	p.addEntryPoints(m, schemas)
+	p.addSkills(m)
+	if m.Replaces = (&manifest.Replaces{Plugin: p.id}); manifest.CheckName(p.id) != nil {
+		m.Replaces = nil
+		lose(m, "`rockpool migrate`, because of the plugin's id; move its settings and turn it off by hand")
+	}
+	env := rights.variables(m)
+	for _, variable := range env {
+		m.Settings[variable] = cmp.Or(m.Settings[variable], &jsonschema.Schema{Type: "string", Description: "The plugin's process.env." + variable + "."})
+	}
+	if err := rights.grantOrigins(m); err != nil {
+		return nil, nil, err
+	}
+	if regexp.MustCompile(`\("(node:)?fs(/promises)?"\)`).MatchString(p.code) {
+		m.Grants[dataGrant] = jsonOf(object{"kind": "data"})
+	}
+	wasm, err := p.link(m, env, rights.grantFolders(m))
+	if err != nil {
+		return nil, nil, err
+	} else if len(wasm) > wasmfile.MaxSize {
+		return nil, nil, fmt.Errorf("the module would be over the limit of %d MiB", wasmfile.MaxSize>>20)
+	}
+	_, err = install.Check(wasm)
+	return wasm, m, err
+}
+
+func lose(m *manifest.Manifest, format string, args ...any) {
+	m.Unsupported = append(m.Unsupported, fmt.Sprintf(format, args...))
+}
+
+// moduleName makes "@acme/Weather.v2" acme-weather-v2.
+func moduleName(id string) string {
+	name := strings.Trim(regexp.MustCompile(`[^a-z0-9_]+`).ReplaceAllString(strings.ToLower(id), "-"), "-")
+	if manifest.CheckName(name) != nil {
+		return "plugin-" + name
+	}
+	return name
+}
+
+func (m manifests) version() string {
+	if version := cmp.Or(m.pkg.Get("version").Str, m.declared.Get("version").Str); matches(`\d[\dA-Za-z.+-]*`, version) {
+		return version
+	}
+	return "0.0.0"
+}
+
+func (p *Plugin) addSettings(m *manifest.Manifest, schemas *schemaWriter) {
+	schemas.root = p.declared.Get("configSchema")
+	settings := p.settings()
+	delete(settings, "enabled") // every module has that one
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		schema := new(jsonschema.Schema)
+		err := cmp.Or(manifest.CheckPlainName("setting", name), json.Unmarshal([]byte(schemas.write(settings[name], 0)), schema))
+		if err != nil {
+			lose(m, "the setting %s: %s", name, err)
+			continue
+		}
+		if _, err := schema.Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true}); err != nil {
+			schema.Default = nil // the guest still fills it in
+		}
+		schema.Format = "" // the host gives some formats a meaning of its own
+		m.Settings[name] = schema
+	}
+}
+
+func (p *Plugin) addEntryPoints(m *manifest.Manifest, schemas *schemaWriter) {
+	offered := map[string]bool{}
+	for _, found := range p.offer.Tools {
+		tool := manifest.Tool{
+			Name: found.Name, Title: found.Label, Description: cmp.Or(found.Description, found.Label, found.Name), InputSchema: schemas.parameters(found.Parameters),
+			Optional: found.Optional || p.declared.Get("toolMetadata").Map()[found.Name].Get("optional").Bool(), Guarded: p.mayGuard(),
+		}
+		if m.Settings[found.When] != nil {
+			tool.When = &manifest.Value[bool]{Setting: found.When}
+		}
+		offered[tool.Name] = true
+		_, err := tool.Schema()
+		if err = cmp.Or(manifest.CheckPlainName("its name", tool.Name), openclaw.CheckNames(tool.Name), err); err != nil {
+			lose(m, "the tool %s: %s", tool.Name, err)
+			continue
+		}
+		m.Tools = append(m.Tools, tool)
+	}
+	if missing := slices.DeleteFunc(texts(p.declared.Get("contracts.tools")), func(name string) bool { return offered[name] }); len(missing) > 0 {
+		lose(m, "tools that it lists but did not register with sample settings: %s", strings.Join(missing, ", "))
+	}
+	if p.offer.Guards {
+		lose(m, "its before_tool_call hook on tools other than its own")
+	}
+	for _, found := range p.offer.Commands {
+		name := strings.ToLower(found.Name)
+		if err := cmp.Or(manifest.CheckName(name), openclaw.CheckNames("/"+name)); err != nil {
+			lose(m, "the command /%s: %s", name, err)
+			continue
+		}
+		m.Commands = append(m.Commands, manifest.Command{Name: name, Description: cmp.Or(found.Description, name)})
+	}
+}
+
+// addSkills joins the plugin's skills into the module's one. Only their SKILL.md travels.
+func (p *Plugin) addSkills(m *manifest.Manifest) {
+	for _, file := range p.skills() {
+		text, err := config.ReadText(filepath.Join(p.dir, file))
+		joined := strings.TrimSpace(m.Skill + "\n\n" + manifest.SkillBody(string(text)))
+		if err != nil || len(joined) > manifest.MaxSkill {
+			lose(m, "the skill %s: a module's skills may have %d KiB in all", file, manifest.MaxSkill>>10)
+			continue
+		}
+		m.Skill = joined
+		if beside, _ := os.ReadDir(filepath.Join(p.dir, filepath.Dir(file))); len(beside) > 1 && filepath.Dir(file) != "." {
+			lose(m, "the files beside the skill %s", file)
+		}
+	}
+}

@@ -1,0 +1,170 @@
+package importer
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"rockpool/host/internal/paths"
+	"rockpool/host/sandbox/lockdown"
+)
+
+// bundlePlugin joins the plugin and its dependencies into the script "#bundle". What they import and
+// the stage lacks is left for guest/modules.js.
+func (p *Plugin) bundlePlugin(ctx context.Context) error {
+	var requires []string
+	for _, entry := range p.entries {
+		requires = append(requires, "require("+quoted("./"+path.Join(pluginDir, entry))+")")
+	}
+	if err := writeFile(filepath.Join(p.stageDir(), "entry.js"), strings.NewReader("module.exports = ["+strings.Join(requires, ", ")+"];")); err != nil {
+		return err
+	}
+	file := path.Join("/", pluginDir, p.entries[0])
+	// A package's build for browsers uses fetch where its build for Node would open a socket.
+	args := []string{"entry.js", "--outfile=out/bundle.js", "--platform=browser", "--define:process.env.NODE_ENV=process.env.NODE_ENV"}
+	for name, value := range map[string]string{
+		"import.meta.url": "file://" + file, "import.meta.filename": file, "__filename": file, "import.meta.dirname": path.Dir(file), "__dirname": path.Dir(file),
+	} {
+		args = append(args, "--define:"+name+"="+quoted(value))
+	}
+	args = append(args, externals(append(openClawNames(), "*.node", "undici", "node-fetch", "cross-fetch")...)...)
+	inputs, err := p.bundle(ctx, args)
+	if missing := missingPackages(err); len(missing) > 0 {
+		inputs, err = p.bundle(ctx, append(args, externals(missing...)...))
+	}
+	if err != nil {
+		return err
+	}
+	for _, input := range inputs {
+		if paths.Within(p.dir, input) {
+			text, _ := os.ReadFile(input) // the bundler has just read it
+			p.ownCode += string(text) + "\n"
+		}
+	}
+	code, err := os.ReadFile(filepath.Join(p.stageDir(), "out", "bundle.js"))
+	if err != nil {
+		return err
+	}
+	p.code = string(code)
+	return p.addScript("#bundle", code)
+}
+
+// bundleGuest makes a script of each file of the guest, with the packages that it imports.
+func (p *Plugin) bundleGuest(ctx context.Context) error {
+	if err := os.CopyFS(p.stageDir(), guest); err != nil {
+		return err
+	}
+	files := guestFiles("guest")
+	options := []string{"--outdir=out", "--outbase=.", "--platform=neutral", "--main-fields=browser,module,main", "--minify-syntax"}
+	if _, err := p.bundle(ctx, slices.Concat(files, options, externals("#*"))); err != nil {
+		return err
+	}
+	for _, file := range files {
+		code, err := os.ReadFile(filepath.Join(p.stageDir(), "out", file))
+		if err != nil {
+			return err
+		}
+		if err := p.addScript("#"+scriptName("guest", file), code); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func guestFiles(dir string) (files []string) {
+	_ = fs.WalkDir(guest, dir, func(name string, _ fs.DirEntry, _ error) error { // embedded files cannot fail
+		if path.Ext(name) == ".js" {
+			files = append(files, name)
+		}
+		return nil
+	})
+	return files
+}
+
+func scriptName(dir, file string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(file, dir+"/"), ".js")
+}
+
+// externals are the flags that keep these, and the node: modules that the guest supplies, out of a bundle.
+func externals(names ...string) (flags []string) {
+	for _, file := range guestFiles("guest/node") {
+		names = append(names, scriptName("guest/node", file))
+	}
+	for _, name := range append(names, "node:*") {
+		flags = append(flags, "--external:"+name)
+	}
+	return flags
+}
+
+// missingPackages are those that the bundler did not find. A plugin may well work without one.
+func missingPackages(err error) (names []string) {
+	if failure, ok := err.(bundleError); ok { //nolint:errorlint // it is never wrapped
+		for _, match := range regexp.MustCompile(`Could not resolve "(`+packageName+`)[/"]`).FindAllStringSubmatch(string(failure), -1) {
+			names = append(names, match[1])
+		}
+	}
+	return names
+}
+
+// bundleError is what the bundler printed.
+type bundleError string
+
+func (b bundleError) Error() string {
+	first := regexp.MustCompile(`\[ERROR\] (.*)\s+(\S+:\d+)?`).FindStringSubmatch(string(b))
+	switch {
+	case first == nil:
+		return fmt.Sprintf("the bundler failed: %.500s", string(b))
+	case strings.HasPrefix(first[1], "Could not resolve "):
+		return fmt.Sprintf("%s imports %s, which is not in the package or its dependencies", first[2], strings.TrimPrefix(first[1], "Could not resolve "))
+	case strings.HasPrefix(first[1], "Cannot read "):
+		return "it imports a file which is not in the package or its dependencies: " + first[1]
+	default:
+		return fmt.Sprintf("its code cannot be bundled: %s %s", first[2], first[1])
+	}
+}
+
+// bundle runs esbuild in the stage, adds the licences of what it took to the notices, and returns those files.
+// Where the kernel cannot keep it inside the stage, a bundle with a file from outside is still refused.
+func (p *Plugin) bundle(ctx context.Context, args []string) (inputs []string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
+	stage := p.stageDir()
+	cmd := exec.CommandContext(ctx, p.tools.bundler, append(args, "--bundle", "--format=cjs", "--target=es2023", "--supported:dynamic-import=false",
+		"--tsconfig-raw={}", "--legal-comments=none", "--metafile=inputs.json", "--log-level=error", "--log-limit=0", "--color=false")...)
+	var output bytes.Buffer
+	// OpenClaw lends plugins its TypeBox, so the tools stand behind a plugin's own dependencies.
+	cmd.Dir, cmd.Env = stage, []string{"NODE_PATH=" + p.tools.packages}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(""), &output, &output
+	if err := lockdown.RunWithin(cmd, stage, p.tools.packages); err != nil {
+		return nil, bundleError(output.String() + err.Error())
+	}
+	report, err := os.ReadFile(filepath.Join(stage, "inputs.json"))
+	for _, name := range slices.Sorted(maps.Keys(gjson.GetBytes(report, "inputs").Map())) {
+		input := filepath.Join(stage, strings.TrimPrefix(name, "(disabled):"))
+		if !paths.Within(stage, input) && !paths.Within(p.tools.packages, input) {
+			return nil, fmt.Errorf("it imports %s, which is not in the package or its dependencies", input)
+		}
+		inputs = append(inputs, input)
+	}
+	p.addNotices(inputs)
+	return inputs, err
+}
+
+// quoted is a string as JavaScript spells it.
+func quoted(text string) string {
+	spelled, _ := json.Marshal(text) // a string always encodes
+	return string(spelled)
+}

@@ -1,0 +1,127 @@
+package importer
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"rockpool/host/dispatch"
+	"rockpool/host/internal/config"
+	"rockpool/host/module/catalog"
+	"rockpool/host/module/manifest"
+	"rockpool/wit"
+)
+
+// describeTool is the one tool of the draft module. guest/plugin/describe.js answers it.
+const describeTool = "rockpool_describe_plugin"
+
+// offer is what a plugin registered. It comes from the plugin's guest, so it is not trusted.
+type offer struct {
+	Tools []struct {
+		Name, Label, Description string
+		Parameters               json.RawMessage
+		Optional                 bool
+		// When is the setting that switches the tool on, if one does.
+		When string
+	}
+	Commands []struct{ Name, Description string }
+	// Lost is what it registers or imports, and will not get.
+	Lost []string
+	// Guards says that it has a before_tool_call hook.
+	Guards bool
+}
+
+// discover runs the plugin's register in a worker, with no origin, no secret and a folder that is then thrown away.
+func (p *Plugin) discover(ctx context.Context, owner *config.Config, executable string) error {
+	draft := &manifest.Manifest{
+		Name: "plugin", Version: "0", Contract: wit.Contract, ABI: manifest.QuickJSABI,
+		Grants: map[string]json.RawMessage{dataGrant: jsonOf(object{"kind": "data"})},
+		Tools:  []manifest.Tool{{Name: describeTool, Description: "Lists what the plugin registers.", InputSchema: jsonOf(object{"type": "object"})}},
+		Limits: manifest.Limits{MemoryMiB: memoryMiB},
+	}
+	wasm, err := p.link(draft, nil, nil)
+	if err != nil {
+		return err
+	}
+	file := filepath.Join(p.scratch, "draft.wasm")
+	if err := os.WriteFile(file, wasm, 0o600); err != nil {
+		return err
+	}
+	cfg := &config.Config{Home: owner.Home, OpenClawDir: owner.OpenClawDir, StateDir: filepath.Join(p.scratch, "state")}
+	alone, err := catalog.LoadAlone(cfg, executable, file)
+	if err != nil {
+		return err
+	}
+	host := dispatch.New(alone, io.Discard)
+	defer host.Close()
+	hints := object{
+		"secrets": p.namesThat(p.looksSecret), "addresses": p.namesThat(p.looksLikeAddress), "imports": importedNames(p.code),
+		"texts": p.namesThat(func(_ string, schema gjson.Result) bool { return schema.Get("type").Exists() }),
+	}
+	result := host.CallTool(ctx, dispatch.Caller{Via: "import"}, describeTool, jsonOf(hints))
+	if result.Failed {
+		return errors.New(strings.NewReplacer(describeTool, "its start", " No file was changed.", "").Replace(result.Text[0]))
+	}
+	if err := json.Unmarshal([]byte(result.Text[0]), &p.offer); err != nil {
+		return fmt.Errorf("what it registers is malformed: %w", err)
+	}
+	for _, global := range []string{"Intl", "WebSocket", "EventSource", "WebAssembly", "crypto.subtle"} {
+		if regexp.MustCompile(`\b(new ` + global + `\b|` + global + `\.[^d\W])`).MatchString(p.ownCode) { // subtle's digest works
+			p.offer.Lost = append(p.offer.Lost, "the global "+global)
+		}
+	}
+	return p.checkOffer()
+}
+
+func (p *Plugin) checkOffer() error {
+	if len(p.offer.Tools)+len(p.offer.Commands) == 0 {
+		lost := p.offer.Lost
+		if p.offer.Guards {
+			lost = append(lost, "a before_tool_call hook on other plugins' tools")
+		}
+		if len(lost) == 0 {
+			return errors.New("it registers no tool and no command, even with sample settings")
+		}
+		return fmt.Errorf("it registers no tool and no command, and the rest cannot work in the sandbox: %s", strings.Join(lost, "; "))
+	}
+	hasService := slices.ContainsFunc(p.offer.Lost, func(loss string) bool { return strings.HasPrefix(loss, "the service") })
+	if !p.offer.Guards && hasService && p.mayGuard() {
+		return errors.New("its code has a before_tool_call hook that it does not register at its start, and a service, which cannot run; its tools might run unguarded")
+	}
+	return nil
+}
+
+// mayGuard also counts a hook that only other settings than the sample ones register.
+func (p *Plugin) mayGuard() bool {
+	return p.offer.Guards || regexp.MustCompile(`\(\s*"before_tool_call"|registerTrustedToolPolicy`).MatchString(p.code)
+}
+
+// importedNames reads, from the bundler's output, which names the code takes from each module outside the bundle.
+func importedNames(code string) map[string][]string {
+	imported, moduleOf := map[string][]string{}, map[string]string{}
+	for _, match := range regexp.MustCompile(`(?:(import_\w+) = (?:__toESM\()?)?\brequire\d*\("([^"\\]+)"\)`).FindAllStringSubmatch(code, -1) {
+		imported[match[2]], moduleOf[match[1]] = []string{}, match[2]
+	}
+	for _, match := range regexp.MustCompile(`\b(import_\w+)\.(?:default\.)?(\w+)`).FindAllStringSubmatch(code, -1) {
+		if module := moduleOf[match[1]]; module != "" && !slices.Contains(imported[module], match[2]) {
+			imported[module] = append(imported[module], match[2])
+		}
+	}
+	return imported
+}
+
+type object = map[string]any
+
+func jsonOf(value object) json.RawMessage {
+	text, _ := json.Marshal(value) // only JSON's own types come here
+	return text
+}

@@ -1,0 +1,127 @@
+// The functions of node:fs, without "Sync" in their names. Files are read and written whole.
+import * as facts from "#facts";
+import { absolute, fileError, locate, onFile } from "#files/locate";
+import path from "#node/path";
+
+/** @typedef {import("#files/locate").Path} Path */
+/** @typedef {{path: string, is_folder: boolean, size: number, modified_ms: number}} Entry */
+
+const mostBytes = 32 << 20;
+
+/** @param {any} options a bare string is the encoding */
+const optionsOf = (options) => (typeof options === "string" ? { encoding: options } : (options ?? {}));
+
+/** @param {Entry} entry */
+const kindOf = (entry) => ({ isFile: () => !entry.is_folder, isDirectory: () => entry.is_folder, isSymbolicLink: () => false });
+
+/** @type {(file: Path) => Entry | null} */
+function find(file) {
+  const packaged = facts.files[absolute(file)];
+  if (packaged !== undefined) return { path: "", is_folder: false, size: Buffer.byteLength(packaged), modified_ms: 0 };
+  return locate(file).path === "" ? { path: "", is_folder: true, size: 0, modified_ms: 0 } : onFile("stat", file, "stat");
+}
+
+/** @type {(file: Path, options?: {throwIfNoEntry?: boolean}) => object | undefined} */
+function stat(file, { throwIfNoEntry = true } = {}) {
+  const entry = find(file);
+  if (!entry && throwIfNoEntry) throw fileError("ENOENT", "stat", file);
+  if (!entry) return undefined;
+  const [ms, time] = [entry.modified_ms, new Date(entry.modified_ms)];
+  return { ...kindOf(entry), size: entry.size, mode: entry.is_folder ? 0o40700 : 0o100600, mtimeMs: ms, ctimeMs: ms, mtime: time, ctime: time };
+}
+
+/** @type {(file: Path, options?: unknown) => Buffer | string} */
+function readFile(file, options) {
+  const packaged = facts.files[absolute(file)];
+  const bytes = packaged === undefined ? readGranted(file) : Buffer.from(packaged);
+  const { encoding } = optionsOf(options);
+  return encoding ? bytes.toString(encoding) : bytes;
+}
+
+/** @param {Path} file */
+function readGranted(file) {
+  const { entry, bytes } = onFile("open", file, "read", (target) => ({ target, length: mostBytes }));
+  if (entry.size > mostBytes) throw fileError("EFBIG", "read", file, "the file is over the limit of 32 MiB");
+  return Buffer.from(Uint8Array.fromBase64(bytes ?? "").buffer);
+}
+
+/** @type {(file: Path, data: any, options?: unknown) => void} */
+function writeFile(file, data, options) {
+  const { encoding, flag = "w" } = optionsOf(options);
+  const mode = flag.includes("x") ? "create" : flag.includes("a") ? "append" : "replace";
+  const pieces = [{ bytes: Buffer.from(data, encoding).toString("base64") }];
+  const parents = path.dirname(absolute(file)) === require("#node/os").default.tmpdir(); // which code takes for granted
+  onFile("open", file, "write", (target) => ({ place: { target, parents }, mode, pieces }));
+}
+
+/** @type {(folder: Path, options?: {recursive?: boolean}) => void} */
+function mkdir(folder, { recursive = false } = {}) {
+  const entry = find(folder);
+  if (entry && !(recursive && entry.is_folder)) throw fileError("EEXIST", "mkdir", folder);
+  if (!entry) onFile("mkdir", folder, "mkdir", (target) => ({ target, parents: recursive }));
+}
+
+/** @param {string} prefix */
+function mkdtemp(prefix) {
+  const folder = prefix + rockpool.random(3).toHex();
+  mkdir(folder, { recursive: true });
+  return folder;
+}
+
+/** @type {(folder: Path, options?: unknown) => any[]} */
+function readdir(folder, options) {
+  const { recursive = false, withFileTypes = false } = optionsOf(options);
+  /** @type {Entry[]} */
+  const entries = [];
+  for (let more = true; more; ) {
+    const page = onFile("scandir", folder, "list", (target) => ({ target, recursive, offset: entries.length, limit: 10_000 }));
+    entries.push(...page.entries);
+    more = page.more;
+  }
+  const root = `/${locate(folder).path}`;
+  return entries.map((entry) => {
+    const name = path.relative(root, `/${entry.path}`);
+    return withFileTypes ? Object.assign(kindOf(entry), { name: path.basename(name), parentPath: path.join(String(folder), name, "..") }) : name;
+  });
+}
+
+/** @type {(file: Path) => void} */
+function unlink(file) {
+  if (!find(file)) throw fileError("ENOENT", "unlink", file);
+  onFile("unlink", file, locate(file).grant === "data" ? "remove" : "trash"); // the owner can get theirs back
+}
+
+/** @type {(file: Path, options?: {recursive?: boolean, force?: boolean}) => void} */
+function rm(file, { recursive = false, force = false } = {}) {
+  const entry = find(file);
+  if (!entry && force) return;
+  if (entry?.is_folder && !recursive) throw fileError("ERR_FS_EISDIR", "rm", file, "it is a directory");
+  if (entry?.is_folder) for (const name of readdir(file)) rm(`${absolute(file)}/${name}`, { recursive });
+  unlink(file);
+}
+
+/** @type {(from: Path, to: Path) => void} */
+const copyFile = (from, to) => writeFile(to, readFile(from));
+
+/** The host's move never replaces a file, but its write does, in one step. @type {(from: Path, to: Path) => void} */
+function rename(from, to) {
+  if (absolute(from) === absolute(to)) return;
+  const { grant, path: destination } = locate(to);
+  if (!find(to) && grant === locate(from).grant) return void onFile("rename", from, "move", (target) => ({ place: { target }, to: destination }));
+  copyFile(from, to);
+  unlink(from);
+}
+
+/** @type {(file: Path) => void} */
+const access = (file) => void stat(file);
+
+export const operations = {
+  stat, lstat: stat, access, readFile, writeFile, mkdir, mkdtemp, readdir, unlink, rmdir: unlink, rm, copyFile, rename,
+  /** Files are private whatever their mode. */
+  chmod: access,
+  realpath: (/** @type {Path} */ file) => (access(file), absolute(file)),
+  /** @type {typeof writeFile} */
+  appendFile: (file, data, options) => writeFile(file, data, { flag: "a", ...optionsOf(options) }),
+};
+
+export const constants = { F_OK: 0, X_OK: 1, W_OK: 2, R_OK: 4 };

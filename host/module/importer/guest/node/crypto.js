@@ -1,0 +1,59 @@
+import { crypto, digest } from "#web/crypto";
+import { joinBytes } from "#web/encoding";
+
+/** @type {(data: any, encoding?: BufferEncoding) => Buffer} */
+const bytesOf = (data, encoding) => (ArrayBuffer.isView(data) ? Buffer.from(new Uint8Array(data.buffer, data.byteOffset, data.byteLength)) : Buffer.from(data, encoding));
+
+class Hash {
+  /** @type {Uint8Array[]} */
+  #parts = [];
+
+  /**
+   * @param {string} algorithm
+   * @param {Uint8Array} [key]
+   */
+  constructor(algorithm, key) {
+    this.algorithm = algorithm;
+    this.key = key;
+  }
+
+  /** @param {Parameters<bytesOf>} data */
+  update(...data) {
+    this.#parts.push(bytesOf(...data));
+    return this;
+  }
+
+  /** @param {BufferEncoding} [encoding] */
+  digest(encoding) {
+    const sum = Buffer.from(digest(this.algorithm, joinBytes(this.#parts), this.key));
+    return encoding ? sum.toString(encoding) : sum;
+  }
+}
+
+/**
+ * @param {number} least
+ * @param {number} [beyond]
+ * @returns {number}
+ */
+function randomInt(least, beyond) {
+  if (beyond === undefined) return randomInt(0, least);
+  const [high, low] = crypto.getRandomValues(new BigUint64Array(2));
+  return least + Number(((high << 64n) | low) % BigInt(beyond - least));
+}
+
+/** @type {(a: Uint8Array, b: Uint8Array) => boolean} */
+function timingSafeEqual(a, b) {
+  if (a.length !== b.length) throw new RangeError("Input buffers must have the same byte length");
+  return a.reduce((difference, byte, i) => difference | (byte ^ b[i]), 0) === 0;
+}
+
+export default {
+  ...crypto,
+  webcrypto: crypto,
+  createHash: (/** @type {string} */ algorithm) => new Hash(algorithm),
+  createHmac: (/** @type {string} */ algorithm, /** @type {unknown} */ key) => new Hash(algorithm, bytesOf(key)),
+  randomBytes: (/** @type {number} */ size) => crypto.getRandomValues(Buffer.alloc(size)),
+  randomFillSync: crypto.getRandomValues,
+  randomInt,
+  timingSafeEqual,
+};

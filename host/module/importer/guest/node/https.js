@@ -1,0 +1,3 @@
+import { clientFor } from "#node/http";
+
+export default clientFor("https:");

@@ -1,0 +1,3 @@
+import { parse, stringify } from "fast-querystring";
+
+export default { parse, stringify, decode: parse, encode: stringify, escape: encodeURIComponent, unescape: decodeURIComponent };

@@ -1,0 +1,3 @@
+import { StringDecoder } from "npm-string-decoder";
+
+export default { StringDecoder };

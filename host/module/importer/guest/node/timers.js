@@ -1,0 +1,1 @@
+export { timerFunctions as default } from "#loop";

@@ -1,0 +1,13 @@
+/** @type {(ms?: number, value?: unknown, options?: {signal?: AbortSignal}) => Promise<unknown>} */
+const sleep = (ms, value, { signal } = {}) =>
+  new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, ms, value);
+    const abort = () => {
+      clearTimeout(timer);
+      reject(new DOMException("The operation was aborted", "AbortError"));
+    };
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+  });
+
+export default { setTimeout: sleep, setImmediate: (/** @type {unknown} */ value) => sleep(0, value) };

@@ -1,0 +1,102 @@
+// Learns what a plugin offers, for import. The answer is read as `offer` in ../../discover.go.
+import * as facts from "#facts";
+import { messageOf, placeholder } from "#host";
+import { isSupplied } from "#modules";
+import { register, toolsFor } from "#plugin/register";
+import { isUnsupported } from "#unsupported";
+
+/**
+ * @typedef {object} Hints what import read in the plugin's code and settings
+ * @property {string[]} secrets settings and variables that look secret
+ * @property {string[]} addresses those that look like an address
+ * @property {string[]} texts all the settings that can be a string
+ * @property {Record<string, string[]>} imports the names that it takes from each module outside its bundle
+ */
+
+const context = { agentId: "main", sessionKey: "agent:main:main", sandboxed: false, senderIsOwner: true };
+const mostSwitches = 24;
+
+/** A value that a schema allows. @type {(schema: any) => unknown} */
+function sample(schema) {
+  const type = [schema?.type].flat()[0];
+  if (type === "object") return Object.fromEntries((schema.required ?? []).map((/** @type {string} */ name) => [name, sample(schema.properties?.[name])]));
+  /** @type {Record<string, unknown>} */
+  const byType = { number: schema?.minimum ?? 1, integer: schema?.minimum ?? 1, boolean: false, array: [] };
+  return schema?.default ?? schema?.enum?.[0] ?? byType[type] ?? "sample";
+}
+
+/**
+ * The required settings, and a sample for each of these.
+ * @param {Partial<Hints>} hints
+ */
+function sampleSettings({ secrets = [], addresses = [], texts = [] }) {
+  const settings = /** @type {Record<string, unknown>} */ (sample({ ...facts.configSchema, type: "object" }));
+  for (const name of texts) settings[name] = sample(facts.configSchema.properties?.[name]);
+  for (const name of addresses) settings[name] = facts.configSchema.properties?.[name]?.default || "https://service.invalid";
+  for (const name of secrets) settings[name] = `${placeholder}${name}__`;
+  return settings;
+}
+
+/** @param {Record<string, any>} settings those that the plugin does not declare are variables */
+function registerWith(settings) {
+  process.env = Object.fromEntries(Object.entries(settings).filter(([name]) => !facts.configSchema.properties?.[name]));
+  return register(settings);
+}
+
+/**
+ * Many plugins register no tool until they have a key, an address or a name, and some refuse a made-up one.
+ * So this tries several sets, and keeps the one that gives the most.
+ * @param {Hints} hints
+ */
+async function registerWithSamples({ secrets, addresses, texts }) {
+  let best, failure;
+  for (const settings of [{ secrets, addresses }, { secrets, addresses, texts }, { secrets }, {}].map(sampleSettings)) {
+    try {
+      // oxlint-disable-next-line no-await-in-loop -- the runs share globals
+      const base = await registerWith(settings);
+      if (!best || base.factories.length > best.base.factories.length) best = { settings, base };
+    } catch (error) {
+      failure ??= error;
+    }
+  }
+  if (!best) throw new Error(`it does not start in the sandbox: ${messageOf(failure)}`);
+  return best;
+}
+
+/** @param {Hints} hints */
+export async function describe(hints) {
+  const { settings, base } = await registerWithSamples(hints);
+  /** @type {[string, import("#plugin/register").Registry | undefined][]} */
+  const runs = [["", base]];
+  // A setting that is off by default may switch on more.
+  const switches = Object.entries(facts.configSchema.properties ?? {}).filter(([name, schema]) => schema?.type === "boolean" && !schema.default && name !== "enabled");
+  for (const [name] of switches.slice(0, mostSwitches)) {
+    // oxlint-disable-next-line no-await-in-loop -- the runs share globals
+    runs.push([name, await registerWith({ ...settings, [name]: true }).catch(() => undefined)]);
+  }
+
+  const [tools, commands, lost] = [new Map(), new Map(), new Set(missingImports(hints.imports))];
+  for (const [when, registry] of runs) {
+    if (!registry) continue;
+    for (const { tool, optional } of toolsFor(registry, context)) {
+      const { name, label, description, parameters } = tool;
+      if (typeof tool.execute !== "function") lost.add(`the tool ${name}, which has no execute function`);
+      else if (!tools.has(name)) tools.set(name, { name, label, description, parameters, optional, when });
+    }
+    for (const { name, description, requiredScopes } of registry.commands) {
+      if (requiredScopes?.length) lost.add(`the command /${name}, which needs gateway scopes`);
+      else commands.set(name, { name, description });
+    }
+    for (const loss of registry.lost) lost.add(loss);
+  }
+  return { tools: [...tools.values()], commands: [...commands.values()], lost: [...lost], guards: runs.some(([, registry]) => registry?.guards.length) };
+}
+
+/** @param {Hints["imports"]} imports */
+function missingImports(imports) {
+  return Object.entries(imports).flatMap(([module, names]) => {
+    if (!isSupplied(module)) return [module.endsWith(".node") ? `the native add-on ${module}` : `the module ${module}`];
+    const missing = names.filter((name) => isUnsupported(require(module)[name]));
+    return missing.length > 0 ? [`${missing.join(", ")} of ${module}`] : [];
+  });
+}

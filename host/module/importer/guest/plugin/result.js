@@ -1,0 +1,34 @@
+// What a tool returns, as the host takes it.
+import { callHost, messageOf } from "#host";
+
+/** @typedef {{text: string[], data?: object, failed?: boolean}} Answer */
+
+/** @param {unknown} value */
+export const payloadText = (value) => (typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? String(value)));
+
+/**
+ * Like OpenClaw, this takes a result without a list of content for a payload.
+ * @param {string} tool
+ * @param {any} result
+ * @returns {Answer}
+ */
+export function answerOf(tool, result) {
+  if (!Array.isArray(result?.content)) {
+    const details = (result instanceof Object && "details" in result ? result.details : result) ?? { status: "ok", tool };
+    return answerOf(tool, { content: [{ text: payloadText(details) }], details });
+  }
+  const text = result.content.map(textOf).filter(Boolean);
+  const data = JSON.stringify(result.details)?.startsWith("{") ? result.details : undefined;
+  return { text: text.length > 0 ? text : ["(no output)"], data, failed: result.isError === true };
+}
+
+/** @param {any} block */
+function textOf(block) {
+  if (block?.type !== "image") return typeof block?.text === "string" ? block.text : payloadText(block);
+  try {
+    callHost("show-image", { data: block.data });
+    return "";
+  } catch (error) {
+    return `(an image was left out: ${messageOf(error)})`;
+  }
+}

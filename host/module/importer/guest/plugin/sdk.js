@@ -1,0 +1,85 @@
+// The parts of openclaw/plugin-sdk that tool plugins use. Every path under it gives all of them.
+import readers from "#plugin/parameters";
+import { logger } from "#plugin/register";
+import { payloadText } from "#plugin/result";
+
+/** @type {(text: string, details?: unknown) => object} */
+const textResult = (text, details) => ({ content: [{ type: "text", text }], details });
+
+/** @param {unknown} payload */
+const jsonResult = (payload) => textResult(JSON.stringify(payload, null, 2), payload);
+
+/** @param {unknown} payload */
+const payloadTextResult = (payload) => textResult(payloadText(payload), payload);
+
+/** @template T @param {T} value */
+const unchanged = (value) => value;
+
+/** @param {{tools: (declare: typeof unchanged) => any[]}} definition */
+function defineToolPlugin(definition) {
+  /** @param {any} api */
+  function register(api) {
+    const config = api.pluginConfig;
+    for (const tool of definition.tools(unchanged)) {
+      /** @type {(toolCallId: string, params: object, signal: AbortSignal, onUpdate: Function) => Promise<object>} */
+      const execute = async (toolCallId, params, signal, onUpdate) => payloadTextResult(await tool.execute(params, config, { api, signal, toolCallId, onUpdate }));
+      const factory = (/** @type {object} */ toolContext) => tool.factory({ api, config, toolContext });
+      api.registerTool(tool.factory ? factory : { ...tool, execute }, tool);
+    }
+  }
+  return { ...definition, register };
+}
+
+/** @param {string | {errorMessage: string}} options */
+function createPluginRuntimeStore(options) {
+  /** @type {unknown} */
+  let held = null;
+  return {
+    setRuntime: (/** @type {unknown} */ runtime) => void (held = runtime),
+    clearRuntime: () => void (held = null),
+    tryGetRuntime: () => held,
+    getRuntime() {
+      if (!held) throw new Error(typeof options === "string" ? options : options.errorMessage);
+      return held;
+    },
+  };
+}
+
+/** @type {(values: string[] | Record<string, string>, options?: object) => object} */
+const stringEnum = (values, options) => ({ type: "string", enum: Object.values(values), ...options });
+
+/** Each of the two TypeBox packages has its own mark for an optional property. @type {typeof stringEnum} */
+const optionalStringEnum = (values, options) =>
+  Object.defineProperty({ ...stringEnum(values, options), [Symbol.for("TypeBox.Optional")]: "Optional" }, "~optional", { value: true });
+
+/** The host has checked the settings against the manifest's schema. */
+const configSchema = () => ({ safeParse: (/** @type {unknown} */ data) => ({ success: true, data }), jsonSchema: { type: "object" } });
+
+/** @param {unknown} value */
+const trimmed = (value) => (typeof value === "string" && value.trim()) || undefined;
+
+export default {
+  ...readers,
+  definePluginEntry: unchanged,
+  defineToolPlugin,
+  createPluginRuntimeStore,
+  createSubsystemLogger: () => logger,
+  emptyPluginConfigSchema: configSchema,
+  buildPluginConfigSchema: configSchema,
+  buildJsonPluginConfigSchema: configSchema,
+  textResult,
+  jsonResult,
+  payloadTextResult,
+  stringEnum,
+  optionalStringEnum,
+  // A secret reaches the plugin as a string, whatever form the owner gave it in.
+  isSecretRef: () => false,
+  normalizeSecretInputString: trimmed,
+  normalizeResolvedSecretInputString: (/** @type {{value: unknown}} */ { value }) => trimmed(value),
+  normalizeOptionalString: trimmed,
+  /** The host checks every address. @param {{url: string, init?: object, signal?: AbortSignal}} request */
+  async fetchWithSsrFGuard({ url, init, signal }) {
+    const response = await fetch(url, { signal, ...init });
+    return { response, finalUrl: response.url, release: async () => {} };
+  },
+};

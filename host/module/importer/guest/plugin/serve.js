@@ -1,0 +1,99 @@
+// Takes the worker's calls.
+import { messageOf, remarks, secretNames, settings } from "#host";
+import { finishRequests, runUntil } from "#loop";
+import { runGuards } from "#plugin/guard";
+import { register, toolsFor } from "#plugin/register";
+import { answerOf } from "#plugin/result";
+
+/** @typedef {import("#plugin/result").Answer} Answer */
+/** @typedef {import("#plugin/register").Registry} Registry */
+
+/**
+ * @typedef {object} Request
+ * @property {string} name a tool's, or a command's with its slash
+ * @property {any} arguments
+ * @property {Record<string, any>} [settings] sent with the first call
+ * @property {string} agent
+ * @property {{authorized: boolean, channel: string, from: string} | null} sender
+ * @property {{sandboxed?: boolean, notOwner?: boolean, sessionKey?: string, approval?: "ask" | "given"}} turn see dispatch.Turn
+ */
+
+/** The tool of the draft module with which import learns what a plugin offers. */
+const describeTool = "rockpool_describe_plugin";
+
+/** @type {Registry | undefined} */
+let registered;
+let calls = 0;
+
+/** @param {string} json */
+export function serve(json) {
+  /** @type {Request} */
+  const request = JSON.parse(json);
+  Object.assign(settings, request.settings);
+  remarks.clear();
+  /** @type {Answer | undefined} */
+  let answer;
+  void run(request)
+    .catch((error) => ({ text: [messageOf(error)], failed: true }))
+    .then((result) => (answer = result));
+  runUntil(() => answer !== undefined);
+  finishRequests();
+  answer ??= { text: [`${request.name} never answered: it waits for something that cannot happen in the sandbox`], failed: true };
+  return JSON.stringify({ ...answer, text: [...answer.text, ...remarks] });
+}
+
+/**
+ * @param {Request} request
+ * @returns {Promise<Answer>}
+ */
+async function run(request) {
+  if (request.name === "") throw new Error("no tool was named"); // how `module add` sees that a module starts
+  if (request.name === describeTool) return { text: [JSON.stringify(await require("#plugin/describe").describe(request.arguments))] };
+  registered ??= await register(settings).catch((error) => {
+    if (secretNames().length > 0) remarks.add(`The plugin holds only a placeholder for ${secretNames().join(", ")}. If it checks a key's form, import it without --secret for that setting.`);
+    throw new Error(`the plugin does not start with its settings: ${messageOf(error)}`);
+  });
+  return request.name.startsWith("/") ? runCommand(registered, request) : runTool(registered, request);
+}
+
+/**
+ * @param {Registry} registry
+ * @param {Request} request
+ * @returns {Promise<Answer>}
+ */
+async function runTool(registry, { name, arguments: given, agent, turn }) {
+  const context = { agentId: agent || undefined, sessionKey: turn.sessionKey, sandboxed: Boolean(turn.sandboxed), senderIsOwner: !turn.notOwner };
+  const tool = toolsFor(registry, context).find((offered) => offered.tool.name === name)?.tool;
+  if (!tool || (tool.ownerOnly && turn.notOwner)) {
+    throw new Error(`the plugin does not offer ${name} to this caller with its present settings; it may need a key or an address`);
+  }
+  const toolCallId = `call-${++calls}`;
+  const { params, approval } = await runGuards(registry, { toolName: name, toolCallId, params: tool.prepareArguments?.(given) ?? given }, context);
+  if (turn.approval === "ask") return { text: [JSON.stringify(approval ?? null)] };
+  if (approval && turn.approval !== "given") {
+    throw new Error(`${name} was not run: its plugin asks for approval first (${approval.title}), which only an agent's turn in OpenClaw can give`);
+  }
+  const { signal } = new AbortController(); // it never fires: a call is cancelled by ending the worker
+  return answerOf(name, await tool.execute(toolCallId, params, signal, () => {}));
+}
+
+/**
+ * @param {Registry} registry
+ * @param {Request} request
+ * @returns {Promise<Answer>}
+ */
+async function runCommand({ commands, config }, { name, arguments: { text }, agent, sender }) {
+  const command = commands.find((offered) => `/${offered.name}`.toLowerCase() === name);
+  if (!command) throw new Error(`the plugin does not offer ${name} with its present settings`);
+  const reply = await command.handler({
+    args: text || undefined,
+    commandBody: `${name} ${text}`.trim(),
+    agentId: agent || undefined,
+    channel: sender?.channel,
+    senderId: sender?.from,
+    from: sender?.from,
+    isAuthorizedSender: Boolean(sender?.authorized),
+    config,
+  });
+  return { text: [String((typeof reply === "string" ? reply : reply?.text) || "(no output)")], failed: reply?.isError === true };
+}

@@ -1,0 +1,67 @@
+// Written here, because npm's headers-polyfill silently drops a value that starts or ends with a space.
+
+export class Headers {
+  /** @type {[name: string, value: string][]} */
+  #lines = [];
+
+  /** @param {any} [init] pairs, or an object */
+  constructor(init) {
+    for (const [name, value] of init?.[Symbol.iterator] ? init : Object.entries(init ?? {})) this.append(name, value);
+  }
+
+  /** @param {string} name @param {unknown} value */
+  append(name, value) {
+    this.#lines.push([name.toLowerCase(), String(value).trim()]); // the host refuses a malformed one
+  }
+
+  /** @param {string} name */
+  delete(name) {
+    this.#lines = this.#lines.filter((line) => line[0] !== name.toLowerCase());
+  }
+
+  /** @param {string} name @param {unknown} value */
+  set(name, value) {
+    this.delete(name);
+    this.append(name, value);
+  }
+
+  /** @param {string} name */
+  #valuesOf(name) {
+    return this.#lines.filter((line) => line[0] === name.toLowerCase()).map((line) => line[1]);
+  }
+
+  /** @param {string} name */
+  has(name) {
+    return this.#valuesOf(name).length > 0;
+  }
+
+  /** @param {string} name */
+  get(name) {
+    return this.has(name) ? this.#valuesOf(name).join(", ") : null;
+  }
+
+  getSetCookie() {
+    return this.#valuesOf("set-cookie");
+  }
+
+  keys() {
+    return new Set(this.#lines.map(([name]) => name).toSorted()).values();
+  }
+
+  values() {
+    return this.entries().map(([, value]) => value);
+  }
+
+  entries() {
+    return this.keys().map((name) => /** @type {[string, string]} */ ([name, this.get(name)]));
+  }
+
+  [Symbol.iterator]() {
+    return this.entries();
+  }
+
+  /** @param {(value: string, name: string, headers: Headers) => void} visit */
+  forEach(visit) {
+    for (const [name, value] of this) visit(value, name, this);
+  }
+}

@@ -1,0 +1,66 @@
+package importer
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"rockpool/host/internal/terminal"
+	"rockpool/host/module/manifest"
+)
+
+// Report tells the owner what works, what does not, and what the plugin seems to need and was not given.
+func Report(out io.Writer, m *manifest.Manifest, proposal Proposal, rights Rights) {
+	works := []string{strings.Join(m.Names(), ", ")}
+	if m.Skill != "" {
+		works = append(works, "its skill")
+	}
+	if slices.ContainsFunc(m.Tools, func(tool manifest.Tool) bool { return tool.Guarded }) {
+		works = append(works, "its before_tool_call hook, before each of its own tools")
+	}
+	for _, origin := range rights.allOrigins() {
+		works = append(works, "requests to "+DescribeOrigin(origin))
+	}
+	printList(out, m.Name+" "+m.Version+" has:", works)
+	printList(out, "These do not work in the sandbox:", m.Unsupported)
+	printList(out, "It may need these, which you did not grant:", notGranted(m, proposal, rights))
+}
+
+func notGranted(m *manifest.Manifest, proposal Proposal, rights Rights) (flags []string) {
+	for _, origin := range proposal.Origins {
+		if !slices.Contains(rights.allOrigins(), origin) {
+			flags = append(flags, "--origin "+origin)
+		}
+	}
+	for _, secret := range proposal.Secrets {
+		if m.Settings[secret] == nil {
+			flags = append(flags, "--secret "+secret+"=ORIGIN")
+		} else if !m.IsSecret(secret) {
+			flags = append(flags, "--secret "+secret+"=ORIGIN (without it, the plugin sees that setting's value)")
+		}
+	}
+	for _, variable := range proposal.Env {
+		if m.Settings[variable] == nil && !slices.Contains(proposal.Secrets, variable) {
+			flags = append(flags, "--env "+variable)
+		}
+	}
+	return flags
+}
+
+// DescribeOrigin words an origin of Rights.
+func DescribeOrigin(origin string) string {
+	if strings.Contains(origin, "://") {
+		return origin
+	}
+	return "the address in its setting " + origin
+}
+
+func printList(out io.Writer, heading string, items []string) {
+	if len(items) > 0 {
+		fmt.Fprintln(out, heading)
+	}
+	for _, item := range items {
+		fmt.Fprintln(out, "  -", terminal.Line(item))
+	}
+}

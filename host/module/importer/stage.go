@@ -1,0 +1,160 @@
+package importer
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"rockpool/host/internal/config"
+	"rockpool/host/internal/paths"
+)
+
+// pluginDir is the plugin's folder in the stage, and under "/" its path as the plugin sees it.
+const pluginDir = "plugin"
+
+// stager copies a package and the dependencies that it declares, and nothing else, to where the bundler reads.
+// Each package is copied once, with links to the copies of its own dependencies.
+type stager struct {
+	stage, downloads string
+	copies           map[string]string
+	copied           budget
+}
+
+// stage copies the plugin in dir. Dependencies that are not installed beside it are fetched into downloads.
+func stage(ctx context.Context, dir, downloads, to string) error {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	s := &stager{stage: to, downloads: paths.Real(downloads), copies: map[string]string{}}
+	dir, to = paths.Real(dir), filepath.Join(to, pluginDir)
+	if err := s.copyFiles(dir, to); err != nil {
+		return err
+	}
+	if _, err := readManifests(to); err != nil { // before anything is fetched for what is no plugin
+		return err
+	}
+	missing := map[string]string{}
+	for name, version := range dependencies(to, "dependencies") {
+		if s.find(dir, name) == "" {
+			missing[name] = version
+		}
+	}
+	if len(missing) > 0 {
+		if err := npmInstall(ctx, downloads, missing); err != nil {
+			return err
+		}
+	}
+	return s.linkDependencies(dir, to)
+}
+
+// dependencies reads these fields of a package.json. OpenClaw is left out, since the guest stands in for its SDK.
+func dependencies(dir string, fields ...string) map[string]string {
+	text, _ := config.ReadText(filepath.Join(dir, "package.json")) // without one there are none
+	isName, all := regexpOf(packageName), map[string]string{}
+	for _, field := range fields {
+		for name, version := range gjson.GetBytes(text, field).Map() {
+			if isName.MatchString(name) && !isOpenClaw(name) {
+				all[name] = version.Str
+			}
+		}
+	}
+	return all
+}
+
+func isOpenClaw(name string) bool { return slices.Contains(openClawNames(), name) }
+
+// openClawNames are OpenClaw's package, and its earlier names.
+func openClawNames() []string { return []string{"openclaw", "clawdbot", "moltbot"} }
+
+// find looks for a dependency as Node does, and then among those that were fetched. It gives "" for one that is missing.
+func (s *stager) find(from, name string) string {
+	for _, start := range []string{from, s.downloads} {
+		for dir := start; ; dir = filepath.Dir(dir) {
+			found := paths.Real(filepath.Join(dir, "node_modules", name))
+			// A link that leads out of every node_modules could be aimed at the owner's files.
+			if _, err := os.Stat(filepath.Join(found, "package.json")); err == nil && strings.Contains(found, "/node_modules/") {
+				return found
+			}
+			if dir == s.downloads || dir == filepath.Dir(dir) {
+				break
+			}
+		}
+	}
+	return ""
+}
+
+func (s *stager) linkDependencies(original, copied string) error {
+	for name := range dependencies(copied, "dependencies", "optionalDependencies", "peerDependencies") {
+		found := s.find(original, name)
+		if found == "" {
+			continue
+		}
+		if s.copies[found] == "" {
+			to := filepath.Join(s.stage, "dependencies", strconv.Itoa(len(s.copies)), name)
+			s.copies[found] = to
+			if err := s.copyFiles(found, to); err != nil {
+				return err
+			}
+			if err := s.linkDependencies(found, to); err != nil {
+				return err
+			}
+		}
+		link := filepath.Join(copied, "node_modules", name)
+		if err := os.MkdirAll(filepath.Dir(link), 0o700); err != nil {
+			return err
+		}
+		if err := os.Symlink(s.copies[found], link); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyFiles copies what a bundle, a skill or a notice can be made of. A link counts only if it leads to a file inside the package.
+func (s *stager) copyFiles(from, to string) error {
+	root, err := os.OpenRoot(from)
+	if err != nil {
+		return err
+	}
+	defer root.Close() //nolint:errcheck // it was only read
+	return fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return fmt.Errorf("%s: %w", from, err)
+		}
+		if entry.IsDir() && (entry.Name() == "node_modules" || entry.Name() == ".git") {
+			return fs.SkipDir
+		}
+		if info, _ := root.Stat(name); info != nil && info.Mode().IsRegular() && isWanted(entry.Name()) {
+			if err := s.copied.spend(info.Size()); err != nil {
+				return err
+			}
+			return copyFile(root, name, filepath.Join(to, name))
+		}
+		return nil
+	})
+}
+
+func copyFile(root *os.Root, name, to string) error {
+	file, err := root.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return writeFile(to, file)
+}
+
+func isWanted(name string) bool {
+	extensions := []string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".json", ".md", ".txt"}
+	return slices.Contains(extensions, path.Ext(name)) && !strings.Contains(name, ".d.") || isLicence(name)
+}
+
+func isLicence(name string) bool { return strings.HasPrefix(strings.ToUpper(name), "LICEN") }

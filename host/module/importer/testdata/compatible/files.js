@@ -1,0 +1,40 @@
+import fs from "node:fs";
+import { readFile, writeFile } from "node:fs/promises";
+import os from "node:os";
+import path from "node:path";
+import { failure } from "./web.js";
+
+const at = (...parts) => path.join(os.homedir(), ".state", ...parts);
+
+export const files = {
+  async write() {
+    const before = [fs.existsSync(at()), await failure(() => fs.writeFileSync(at("a.json"), ""))];
+    fs.mkdirSync(at("inner"), { recursive: true });
+    fs.mkdirSync(at("inner"), { recursive: true });
+    await writeFile(at("a.json"), "é");
+    fs.appendFileSync(at("a.json"), Buffer.from([0x21]));
+    fs.writeFileSync(at("inner", "empty"), "");
+    return [before, await readFile(at("a.json"), "utf8"), [...fs.readFileSync(at("inner", "empty"))], fs.statSync(at("a.json")).size, fs.statSync(at()).isDirectory()];
+  },
+  errors: () =>
+    Promise.all([() => fs.readFileSync(at("none")), () => fs.mkdirSync(at()), () => fs.writeFileSync(at("a.json"), "", { flag: "wx" }), () => fs.unlinkSync(at("none")), () => fs.promises.access(at("none")), () => fs.readdirSync(at("none"))].map(failure)),
+  list: () => [fs.readdirSync(at()), fs.readdirSync(at(), { recursive: true }).toSorted(), fs.readdirSync(at(), { withFileTypes: true }).map((entry) => [entry.name, entry.isFile()])],
+  replace() {
+    fs.writeFileSync(at("draft"), "new");
+    fs.renameSync(at("draft"), at("a.json"));
+    fs.renameSync(at("a.json"), at("inner", "b.json"));
+    return [fs.readdirSync(at()), fs.readFileSync(at("inner", "b.json"), { encoding: "utf8" })];
+  },
+  callback: () => new Promise((resolve) => fs.readFile(at("inner", "b.json"), "utf8", (...args) => resolve(args))),
+  temporary() {
+    const folder = fs.mkdtempSync(path.join(os.tmpdir(), "case-"));
+    fs.rmdirSync(folder);
+    return fs.existsSync(folder);
+  },
+  remove() {
+    fs.rmSync(at(), { recursive: true });
+    fs.rmSync(at(), { force: true });
+    return fs.existsSync(at());
+  },
+  ownManifest: () => JSON.parse(fs.readFileSync(new URL("openclaw.plugin.json", import.meta.url), "utf8")).id,
+};

@@ -1,0 +1,52 @@
+import { createHash, createHmac, randomBytes, randomInt, timingSafeEqual } from "node:crypto";
+import EventEmitter, { once } from "node:events";
+import { createRequire } from "node:module";
+import path from "path";
+import querystring from "node:querystring";
+import { Readable, Transform, Writable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { StringDecoder } from "node:string_decoder";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import * as util from "node:util";
+import { failure } from "./web.js";
+
+const text = "aé€😀?>~";
+
+export const modules = {
+  buffer: () =>
+    ["utf8", "hex", "base64", "base64url", "latin1", "utf16le"].map((encoding) => {
+      const spelled = Buffer.from(text).toString(encoding);
+      return [spelled, [...Buffer.from(spelled, encoding)]];
+    }),
+  bufferParts: () => [Buffer.concat([Buffer.from("ab"), Buffer.alloc(2, 1)]).readUInt32BE(0), Buffer.byteLength(text), Buffer.from(text).toString("utf8", 1, 4), Buffer.isBuffer(Buffer.from(""))],
+  hashes: () => ["md5", "sha1", "sha256", "SHA512"].map((name) => [createHash(name).update(text).update("00ff", "hex").digest("hex"), createHmac(name, "key").update(text).digest("base64url")]),
+  random: () => [randomBytes(100_000).length, randomInt(5, 6), timingSafeEqual(Buffer.from("a"), Buffer.from("b"))],
+  path: () => [path.join("a", "../b", "c/"), path.resolve("/a", "b", "/c", "d"), path.relative("/a/b", "/a/c"), path.parse("/a/b.tar.gz"), path.posix.sep],
+  url: () => [fileURLToPath("file:///a%20b/c"), pathToFileURL("/a b/#c").href],
+  query: () => [querystring.stringify({ a: [1, text], b: "" }), querystring.parse("a=1&a=b+c&d=%C3%A9&e")],
+  async events() {
+    const emitter = new EventEmitter();
+    setTimeout(() => emitter.emit("done", 1, 2));
+    return [await once(emitter, "done"), emitter.listenerCount("done"), await failure(() => emitter.emit("error", new TypeError()))];
+  },
+  async streams() {
+    const seen = [];
+    const upper = new Transform({ transform: (chunk, _, done) => done(null, String(chunk).toUpperCase()) });
+    await pipeline(Readable.from(["a", "é"]), upper, new Writable({ write: (chunk, _, done) => done(void seen.push(String(chunk))) }));
+    return seen;
+  },
+  decoder() {
+    const decoder = new StringDecoder();
+    return [...Buffer.from(text)].map((byte) => decoder.write(Buffer.from([byte])));
+  },
+  util: async () => [
+    util.format("%s %d %j", "a", 2, { b: 1 }, [3]),
+    util.inspect({ a: new Map([[1, new Set("b")]]), deep: { b: { c: { d: 1 } } } }),
+    util.types.isDate(new Date()),
+    await util.promisify((value, done) => done(null, value))(4),
+  ],
+  sleep: async () => [await sleep(1, "slept"), await failure(() => sleep(60_000, "", { signal: AbortSignal.timeout(1) }))],
+  ownPackage: () => createRequire(import.meta.url)("./package.json").version,
+  dynamicImport: async () => (await import("node:os")).EOL,
+};

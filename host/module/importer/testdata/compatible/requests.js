@@ -1,0 +1,42 @@
+import http from "node:http";
+import { failure } from "./web.js";
+
+/** The server echoes each request as JSON. */
+export function requests(url) {
+  const echo = async (path, init) => (await fetch(url + path, init)).json();
+  return {
+    post: () => echo("/é ?a=b c#left-out", { method: "POST", headers: { "X-Case": "1" }, body: "é" }),
+    bytes: () => echo("/", { method: "PUT", body: new Uint8Array([0, 255]) }),
+    async form() {
+      const body = new FormData();
+      body.append("field", "a\nb");
+      body.append("file", new Blob(["é"], { type: "text/plain" }), "a.txt");
+      const echoed = await echo("/", { method: "POST", body });
+      return atob(echoed.body).trim().replaceAll(echoed.type.split("boundary=")[1], "");
+    },
+    async status() {
+      const response = await fetch(new URL(`${url}/missing`));
+      return [response.ok, response.status, response.statusText, response.headers.get("Content-Type"), response.redirected];
+    },
+    async redirect() {
+      const response = await fetch(`${url}/moved`);
+      return [response.redirected, response.url.replace(url, ""), await failure(() => fetch(`${url}/moved`, { redirect: "error" }))];
+    },
+    // The server answers neither until both have arrived.
+    together: () => Promise.all([echo("/pair"), echo("/pair")]),
+    many: async () => (await Promise.all(Array.from({ length: 50 }, (_, i) => echo(`/${i}`)))).map((echoed) => echoed.path),
+    timeout: () => failure(() => fetch(`${url}/never`, { signal: AbortSignal.timeout(20) })),
+    aborted: () => failure(() => fetch(url, { signal: AbortSignal.abort() })),
+    badAddress: () => failure(() => fetch("/relative")),
+    nodeHttp: () =>
+      new Promise((resolve, reject) => {
+        const request = http.request(`${url}/a?b`, { method: "POST", headers: { "X-Case": "2" } }, (response) => {
+          let body = "";
+          response.setEncoding("utf8");
+          response.on("data", (text) => (body += text)).on("end", () => resolve([response.statusCode, response.headers["content-type"], body]));
+        });
+        request.on("error", reject).write("a");
+        request.end("é");
+      }),
+  };
+}
