@@ -57,14 +57,14 @@ func newNoteFilter(args findArgs) (*noteFilter, error) {
 	if args.LinksTo == "" && !args.BrokenLinks {
 		return f, nil
 	}
-	vault, files, err := loadVault()
-	if f.vault = vault; err != nil || args.LinksTo == "" {
+	files, err := linkTargets("")
+	if f.vault = links.NewVault(files); err != nil || args.LinksTo == "" {
 		return f, err
 	}
 	name, _, isLink := cutWikilink(args.LinksTo)
 	if entry, _ := notes.Stat(name); entry != nil && !entry.IsFolder && !isLink {
 		f.linksTo = entry.Path
-	} else if f.linksTo, err = onlyCandidate(vault, name); f.linksTo == "" && err == nil {
+	} else if f.linksTo, err = onlyCandidate(f.vault, name); f.linksTo == "" && err == nil {
 		f.linksTo, f.unwritten = strings.TrimSuffix(path.Clean(name), ".md")+".md", true
 		f.vault = links.NewVault(append(files, f.linksTo))
 	}

@@ -84,7 +84,7 @@ func (p *movePlan) rewrite(call *sdk.Call) (moveData, error) {
 	if len(p.Notes) == 0 {
 		return data, nil
 	}
-	_, files, err := loadVault()
+	files, err := linkTargets(p.To)
 	if err != nil {
 		return data, err
 	}

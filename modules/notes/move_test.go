@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"rockpool/build/test/kit"
 	"rockpool/modules/notes/links"
 	"rockpool/modules/notes/markdown"
 )
@@ -140,4 +141,13 @@ func TestAfterAnyMoveLinksLeadWhereTheyDidAndNothingElseChanged(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestLinksFollowANoteIntoAHiddenFolderAndBack(t *testing.T) {
+	h := kit.NewHome(t, args{"notes": args{"root": "~/n", "organize": true, "hidden": []string{".old"}}})
+	writeAll(h, map[string]string{"a.md": "[b](b.md)", "b.md": "[a](a.md)"})
+	h.Call("research_move", args{"from": "a.md", "to": ".old/a.md", "create_parents": true}).OK()
+	assert.Equal(t, "[b](../b.md) [a](.old/a.md)", h.Read("n/.old/a.md")+" "+h.Read("n/b.md"))
+	h.Call("research_move", args{"from": ".old/a.md", "to": "a.md"}).OK()
+	assert.Equal(t, "[b](b.md) [a](a.md)", h.Read("n/a.md")+" "+h.Read("n/b.md"))
 }

@@ -50,7 +50,7 @@ func planMove(source sdk.Entry, args moveArgs) (movePlan, error) {
 	if folder, _ := notes.Stat(path.Dir(plan.To)); folder != nil {
 		plan.To = path.Join(folder.Path, path.Base(plan.To))
 	}
-	_, files, err := loadVault()
+	files, err := linkTargets(plan.From)
 	if err != nil {
 		return plan, err
 	}

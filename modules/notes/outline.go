@@ -75,7 +75,7 @@ func (d *outlineData) addLinks(note string, fromLine int, text *strings.Builder)
 	if len(found) == 0 {
 		return nil
 	}
-	vault, _, err := loadVault()
+	vault, err := loadVault()
 	if err != nil {
 		return err
 	}

@@ -30,14 +30,26 @@ func allFiles(under sdk.Entry) ([]sdk.Entry, wit.Tree, error) {
 
 var errTooManyFiles = errors.New("the notes hold more files than one call can look at; narrow it with path, or ask the owner to exclude some")
 
-// loadVault finds the files that links can lead to.
-func loadVault() (*links.Vault, []string, error) {
+// linkTargets lists the files that links can lead to, with those at a named place that searches leave out.
+func linkTargets(named string) (paths []string, err error) {
 	files, _, err := allFiles(sdk.Entry{IsFolder: true})
-	paths := make([]string, len(files))
-	for i, file := range files {
-		paths[i] = file.Path
+	if err == nil && searchedOnRequest(named) {
+		var place sdk.Entry
+		var more []sdk.Entry
+		if place, err = scope(named); err == nil {
+			more, _, err = allFiles(place)
+		}
+		files = append(files, more...)
 	}
-	return links.NewVault(paths), paths, err
+	for _, file := range files {
+		paths = append(paths, file.Path)
+	}
+	return paths, err
+}
+
+func loadVault() (*links.Vault, error) {
+	files, err := linkTargets("")
+	return links.NewVault(files), err
 }
 
 // cutWikilink splits "[[Name#Heading|label]]", or an embed.
@@ -60,7 +72,7 @@ func resolvePath(text string) (path, heading string, err error) {
 	if !isLink {
 		return text, "", nil
 	}
-	vault, _, err := loadVault()
+	vault, err := loadVault()
 	if err == nil {
 		path, err = onlyCandidate(vault, name)
 	}
