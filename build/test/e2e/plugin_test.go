@@ -32,6 +32,7 @@ func TestPlugin(t *testing.T) {
 	}
 	o.configure(object{"agents": object{"ownership": "explicit", "entries": agents}})
 	o.makeInstall()
+	o.enableMemory()
 	assert.Contains(t, o.cli("rockpool", "module", "add", kit.BuildModule(t, "testdata/probe"), "--yes"), "when it starts")
 	require.NoError(t, o.Start())
 
@@ -43,6 +44,7 @@ func TestPlugin(t *testing.T) {
 	o.check("takes loose arguments through Tool Search", takesLooseArguments)
 	o.check("shows an image under Tool Search", showsAnImage)
 	o.check("tells each agent of its tools", tellsEachAgentOfItsTools)
+	o.check("offers saved notes to memory_search", offersSavedNotes)
 	o.check("in Code Mode", inCodeMode)
 	o.check("without Tool Search", withoutToolSearch)
 	o.check("takes loose arguments directly", takesLooseArguments)

@@ -129,6 +129,9 @@ func (m reader) entryPoints() (rights []kind.Right) {
 			r.Powers, r.Details = []string{"read-only"}, []string{"says it is read-only"}
 		}
 		r.Guard(tool.Guarded, "guarded by its plugin")
+		if tool.MemorySearch {
+			r.Powers, r.Details = append(r.Powers, "memory_search"), append(r.Details, "is given the queries of OpenClaw's memory_search, and adds to its results")
+		}
 		r.Guard(tool.Destructive, "says it is destructive")
 		r.Guard(tool.Optional, "hidden in OpenClaw until you allow it")
 		m.when(&r, tool.When)

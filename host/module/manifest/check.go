@@ -86,9 +86,15 @@ func (m *Manifest) checkEntryPoints() error {
 		}
 		problems = append(problems, checkName("tool", tool.Name, plainName),
 			tool.When.Check(m, "boolean"), tool.Images.Check(m, "boolean"), tool.Agents.Check(m, "array"))
-		var schema struct{ Type string }
+		var schema struct {
+			Type       string
+			Properties struct{ Query, Limit any }
+		}
 		if json.Unmarshal(tool.InputSchema, &schema) != nil || schema.Type != "object" {
 			problems = append(problems, fmt.Errorf(`tool %.70q needs an inputSchema of "type": "object"`, tool.Name))
+		}
+		if tool.MemorySearch && (!tool.ReadOnly || schema.Properties.Query == nil || schema.Properties.Limit == nil) {
+			problems = append(problems, fmt.Errorf("tool %.70q has memorySearch, so it must be readOnly and take query and limit", tool.Name))
 		}
 	}
 	for _, command := range m.Commands {

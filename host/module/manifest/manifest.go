@@ -57,6 +57,8 @@ type Tool struct {
 	Destructive bool            `json:"destructive,omitempty"`
 	// Optional tools stay hidden in OpenClaw until its config allows them.
 	Optional bool `json:"optional,omitempty"`
+	// MemorySearch offers the tool's hits to OpenClaw's memory_search too.
+	MemorySearch bool `json:"memorySearch,omitempty"`
 	// When, if set, must be true for the tool to exist.
 	When *Value[bool] `json:"when,omitempty"`
 	// Agents, if set, are the only ones that see and may call the tool.

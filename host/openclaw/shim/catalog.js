@@ -16,6 +16,7 @@ import { readFileSync } from "node:fs";
  * @property {boolean} [optional]
  * @property {boolean} [readOnly]
  * @property {boolean} [guarded]
+ * @property {boolean} [memorySearch]
  * @property {Value<boolean>} [images]
  * @property {string[]} [like] What an agent must not be denied, unless it is allowed this tool by name.
  * @property {Value<boolean>} [when]

@@ -1,6 +1,7 @@
 // Tells each agent how to use the tools that it has. OpenClaw's own skills cannot do that: an agent
 // is told of them whatever its tools, and needs the `read` tool to open one.
 import { offeredTo } from "./catalog.js";
+import { recordTurn } from "./turns.js";
 
 /** @import { Api } from "./index.js" */
 /** @import { Module, Passage } from "./catalog.js" */
@@ -10,15 +11,16 @@ import { offeredTo } from "./catalog.js";
  * @param {Module[]} modules
  */
 export function registerGuidance(api, modules) {
-  api.registerMemoryPromptSupplement(({ availableTools, agentId }) =>
-    modules.flatMap((module) => {
+  api.registerMemoryPromptSupplement(({ availableTools, agentId, agentSessionKey }) => {
+    recordTurn(agentSessionKey, availableTools);
+    return modules.flatMap((module) => {
       const { tools, commands } = offeredTo(api, module, agentId);
       const has = tools.map(({ name }) => name).filter((name) => availableTools.has(name.toLowerCase()));
       if (has.length === 0 || !module.skill) return [];
       has.push(...commands.map(({ name }) => `/${name}`));
       return [join(module.skill.filter(({ names = [] }) => names.every((name) => has.includes(name)))), ""];
-    }),
-  );
+    });
+  });
 }
 
 /**

@@ -6,7 +6,9 @@ import { registerCli } from "./cli.js";
 import { registerCommands } from "./commands.js";
 import { registerGuidance } from "./guidance.js";
 import { hostOf } from "./host.js";
+import { registerMemory } from "./memory.js";
 import { registerTools } from "./tools.js";
+import { registerTurns } from "./turns.js";
 
 /** @typedef {import("openclaw/plugin-sdk/plugin-entry").OpenClawPluginApi} Api */
 
@@ -24,7 +26,9 @@ export default {
     registerTools(api, host, modules);
     registerApproval(api, host, modules);
     registerCommands(api, host, modules);
+    registerTurns(api);
     registerGuidance(api, modules);
+    registerMemory(api, host, modules);
     api.registerService({ id: "rockpool", start: host.prepare, stop: host.stop });
   },
 };

@@ -33,6 +33,28 @@ export function isWithheld({ name, like = [] }, context) {
 }
 
 /**
+ * Whether every policy that could apply allows a tool, for a call that is part of no turn, such as over /tools/invoke.
+ * @param {Tool} tool
+ * @param {Context} context
+ */
+export function isAllowedOutsideTurns(tool, context) {
+  /** @type {Policy} */
+  const config = context.config ?? {};
+  const global = config.tools ?? {};
+  const agent = agentEntry(config, context.agentId)?.tools ?? {};
+  const has = (/** @type {string[] | undefined} */ list) => [tool.name, "rockpool", "group:plugins"].some((name) => matches(list, name));
+  const adds = (/** @type {Policy} */ policy) => has(policy.allow) || has(policy.alsoAllow);
+  const passes = (/** @type {Policy} */ policy) => !has(policy.deny) && (adds(policy) || (!policy.allow?.length && policy.profile !== "minimal"));
+
+  const sandbox = { ...global.sandbox?.tools, ...agent.sandbox?.tools };
+  if (context.sandboxed && !(adds(sandbox) && passes(sandbox))) return false;
+  if (isWithheld(tool, context) || (tool.optional && !adds(global) && !adds(agent))) return false;
+  const byModel = [global, agent].flatMap((tools) => Object.values(tools.byProvider ?? {}));
+  const others = mayApply(config, agent, { ...context, messageChannel: context.sessionKey?.split(":")[2] });
+  return [global, agent, { deny: config.gateway?.tools?.deny }, ...byModel, ...others].every(passes);
+}
+
+/**
  * @param {Policy} config
  * @param {string | undefined} id
  * @returns {Policy | undefined}
