@@ -159,8 +159,10 @@ func list(call *sdk.Call, args typed) (sdk.Result, error) {
 		return sdk.Textf("%s", missingStore()), err
 	case len(items) == 0 && args.Narrows():
 		return sdk.Textf("No docs memories match that filter.%s", damageNote()), err
+	case len(items) == 0 && damageNote() != "":
+		return sdk.Textf("No docs memories could be read.%s", damageNote()), err
 	case len(items) == 0:
-		return sdk.Textf("No docs memories stored yet.%s", damageNote()), err
+		return sdk.Textf("No docs memories stored yet."), err
 	}
 	var rows, ids []string
 	for i, it := range items {

@@ -93,6 +93,7 @@ func TestLineThatIsFinishedLaterIsFound(t *testing.T) {
 	h := newHome(t, nil)
 	h.Write(storeFile, record("a", "apple")[:30])
 	assert.Contains(t, h.Command("/search-docs apple").OK().Text, "1 unreadable line")
+	assert.Contains(t, h.Command("/list-docs").OK().Text, "No docs memories could be read")
 	h.Write(storeFile, record("a", "apple"))
 	assert.Equal(t, []string{"apple"}, h.found("apple"))
 }
