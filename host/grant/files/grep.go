@@ -17,7 +17,7 @@ import (
 )
 
 // Grep counts the matching lines of each readable file at or below a path. It is the host's
-// work because moving a whole folder's text into a module takes ten times as long as searching it.
+// work because moving a whole folder's text into a module takes far longer than searching it.
 func (*Session) Grep(ctx context.Context, g *Grant, request wit.GrepRequest) (wit.Matches, error) {
 	pattern, p, err := g.startGrep(request.Target, request.Pattern, resolveOptions{})
 	if err != nil {
