@@ -41,6 +41,8 @@ type noteIndex struct {
 	notes   map[string]*indexedNote // by path
 	parts   map[uint64]placedPart   // by ID
 	lastID  uint64
+	// sectionsRead is emptied after each call.
+	sectionsRead map[uint64]section
 	// unsaved is set when notes has changed, and gone has the parts that are still to be deleted from words.
 	unsaved bool
 	gone    map[uint64]bool
@@ -57,7 +59,7 @@ type noteIndex struct {
 func loadIndex() *noteIndex {
 	x := &noteIndex{
 		words: search.New(dims), meaning: search.NewMeaning(models, search.Cache(cache)),
-		notes: map[string]*indexedNote{}, parts: map[uint64]placedPart{}, gone: map[uint64]bool{},
+		notes: map[string]*indexedNote{}, parts: map[uint64]placedPart{}, gone: map[uint64]bool{}, sectionsRead: map[uint64]section{},
 	}
 	data, err := []byte(nil), lockCache()
 	if err == nil {
@@ -121,12 +123,24 @@ func (x *noteIndex) deleteGone() {
 }
 
 // read is the index's search.Reader.
-func (x *noteIndex) read(id uint64) string {
-	part := x.parts[id>>32]
-	if s, ok := part.section(int(uint32(id))); ok {
-		return part.note.searchText(s)
+func (x *noteIndex) read(ids []uint64) map[uint64]string {
+	texts := map[uint64]string{}
+	for _, id := range ids {
+		if s, ok := x.section(id); ok {
+			texts[id] = x.parts[id>>32].note.searchText(s)
+		}
 	}
-	return ""
+	return texts
+}
+
+// section reads a section, unless this call has already.
+func (x *noteIndex) section(id uint64) (s section, ok bool) {
+	if s, ok = x.sectionsRead[id]; !ok {
+		if s, ok = x.parts[id>>32].section(int(uint32(id))); ok {
+			x.sectionsRead[id] = s
+		}
+	}
+	return s, ok
 }
 
 // largestFolder is the deepest folder that holds over half of the indexed bytes, or else the largest in the root.

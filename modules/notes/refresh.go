@@ -84,6 +84,7 @@ func (x *noteIndex) addAll(entries []sdk.Entry, until time.Time) {
 	x.waiting, x.noRoom = 0, 0
 	start, saveAfter := time.Now(), time.Second
 	for i, entry := range entries {
+		sdk.Progress("Indexing notes", i, len(entries))
 		now := time.Now()
 		if now.Sub(start) > saveAfter {
 			x.save()

@@ -56,6 +56,7 @@ func searchNotes(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 		loadedIndex = loadIndex()
 	}
 	x := loadedIndex
+	defer clear(x.sectionsRead)
 	// Half the time is left for saving the index and for calls that wait behind this one.
 	skips, err := x.refresh(under, time.Now().Add(time.Until(call.Deadline)/2))
 	if wit.NotFound.Is(err) {
@@ -74,6 +75,7 @@ func searchNotes(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 func embedMore(*sdk.Call) error {
 	if x := loadedIndex; x != nil {
 		x.meaning.Update(x.words, x.read, false)
+		clear(x.sectionsRead)
 	}
 	return nil
 }
@@ -94,10 +96,9 @@ func (x *noteIndex) quote(matcher search.Matcher, ranked []search.Hit) []hit {
 	hits := make([]hit, 0, len(ranked))
 	length := max(80, min(maxSnippet, sdk.PageChars/max(len(ranked), 1)-120))
 	for _, h := range ranked {
-		part := x.parts[h.ID>>32]
-		if s, ok := part.section(int(uint32(h.ID))); ok {
+		if s, ok := x.section(h.ID); ok {
 			line, text := snippet(s, matcher.Find(s.text), length)
-			hits = append(hits, hit{part.note.Path, line, s.heading, text, max(0.001, math.Round(h.Score*1000)/1000), h.Weak})
+			hits = append(hits, hit{x.parts[h.ID>>32].note.Path, line, s.heading, text, max(0.001, math.Round(h.Score*1000)/1000), h.Weak})
 		}
 	}
 	return hits

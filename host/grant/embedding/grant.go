@@ -22,6 +22,8 @@ const (
 	retryAfter = time.Minute
 )
 
+var errMissing = wit.NotFound.Errorf("the models' files are missing; `rockpool doctor` says how to get them")
+
 // Grant is an embedding grant that a running module holds.
 type Grant struct {
 	rules               Rules
@@ -70,11 +72,11 @@ func (g *Grant) Close() error {
 
 // stampFiles gives a number that changes with the models' files.
 func (g *Grant) stampFiles() (uint64, error) {
-	hash, err := fnv.New64a(), g.ready()
+	hash := fnv.New64a()
 	for _, name := range g.rules.files() {
-		info, errStat := os.Stat(filepath.Join(g.folder, name))
-		if err != nil || errStat != nil {
-			return 0, wit.NotFound.Errorf("the models' files are missing; `rockpool doctor` says how to get them")
+		info, err := os.Stat(filepath.Join(g.folder, name))
+		if err != nil {
+			return 0, errMissing
 		}
 		fmt.Fprintln(hash, name, info.Size(), info.ModTime().UnixNano())
 	}
@@ -90,6 +92,9 @@ func (g *Grant) check() (uint64, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if stamp != g.stamp {
+		if g.ready() != nil {
+			return 0, errMissing
+		}
 		g.queries.Close()
 		g.background.Close()
 		g.stamp, g.made, g.failure = stamp, nil, nil

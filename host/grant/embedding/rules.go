@@ -71,7 +71,7 @@ func (r Rules) Right(s kind.Setup) kind.Right {
 func (r Rules) Examine(ctx context.Context, s kind.Setup) []kind.Finding {
 	g := r.open(s)
 	defer g.Close()
-	if _, err := g.stampFiles(); err != nil {
+	if _, err := g.check(); err != nil {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)

@@ -2,6 +2,8 @@ package search
 
 import (
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
 	"time"
 
@@ -11,7 +13,8 @@ import (
 
 const (
 	// A batch keeps the models busy for a few seconds.
-	batchBytes = 64 << 10
+	batchBytes   = 64 << 10
+	readForBatch = 16
 	// firstWait lets a few new notes be found by meaning at once.
 	firstWait = 300 * time.Millisecond
 )
@@ -137,22 +140,45 @@ func (m *Meaning) sendBatch(read Reader) bool {
 	m.store.load() // another process may have made them
 	var batch []wit.KeyedText
 	size := 0
-	for _, s := range slices.Backward(m.segments) {
-		for document := len(s.ids) - 1; document >= 0 && size < batchBytes && len(batch) < wit.MaxEmbedTexts; document-- {
-			digest := s.digests[document]
-			if s.embedded[document].vectors != nil || slices.ContainsFunc(batch, func(t wit.KeyedText) bool { return t.Key == digest }) {
-				continue
-			}
-			if text := read(s.ids[document]); digestOf(text) == digest {
+	for digests := range m.missing() {
+		texts := read(slices.Collect(maps.Keys(digests)))
+		for id, digest := range digests {
+			if text := texts[id]; digestOf(text) == digest {
 				text = text[:min(len(text), wit.MaxEmbedText)]
 				batch, size = append(batch, wit.KeyedText{Key: digest, Text: text}), size+len(text)
 			}
+		}
+		if size >= batchBytes || len(batch)+readForBatch > wit.MaxEmbedTexts {
+			break
 		}
 	}
 	if len(batch) > 0 {
 		m.err = m.models.EmbedLater(batch)
 	}
 	return len(batch) > 0 && m.err == nil
+}
+
+// missing gives the digests, by id, of a few documents at a time that have no vector. It gives each text once, the newest first.
+func (m *Meaning) missing() iter.Seq[map[uint64]uint64] {
+	return func(yield func(map[uint64]uint64) bool) {
+		group, seen := map[uint64]uint64{}, map[uint64]bool{}
+		for _, s := range slices.Backward(m.segments) {
+			for document, text := range slices.Backward(s.embedded) {
+				if digest := s.digests[document]; text.vectors == nil && !seen[digest] {
+					group[s.ids[document]], seen[digest] = digest, true
+				}
+				if len(group) == readForBatch {
+					if !yield(group) {
+						return
+					}
+					clear(group)
+				}
+			}
+		}
+		if len(group) > 0 {
+			yield(group)
+		}
+	}
 }
 
 // embed gives a query's vectors, by the models that some document needs. Without them it gives nil.

@@ -23,7 +23,8 @@ const (
 const (
 	candidates       = 256  // by words, and twice as many by meaning
 	phraseCandidates = 4096 // when phrases may rule most of them out
-	alwaysRead       = 4    // of the best, for their neighbouring words
+	// The first few are always read for their neighbouring words, and then those with all the words, up to readBudget bytes.
+	readTogether, readBudget = 5, 32 << 10
 )
 
 // A Query is a question and what the index cannot know of its documents.
@@ -38,8 +39,8 @@ type Query struct {
 	Meaning *Meaning
 }
 
-// A Reader gives a document's Text again, or "" if it no longer can.
-type Reader func(id uint64) string
+// A Reader gives the Text of documents again, by id. It leaves out those that it no longer can.
+type Reader func(ids []uint64) map[uint64]string
 
 // A Hit is a document that matches a query.
 type Hit struct {
@@ -127,10 +128,10 @@ type shortlist struct {
 	floor float64
 }
 
-// offer considers a document, if it may take part. Callers check floor first, which spares most documents a call.
+// offer considers a document, if it may take part.
 func (l *shortlist) offer(segment, document int, score float64) {
 	id := l.segments[segment].ids[document]
-	if barred := l.barred[segment]; barred != nil && barred[document] || l.Keep != nil && !l.Keep(id) {
+	if barred := l.barred[segment]; score <= l.floor || barred != nil && barred[document] || l.Keep != nil && !l.Keep(id) {
 		return
 	}
 	if l.best = append(l.best, candidate{Hit: Hit{ID: id, Score: score}, segment: segment, document: document}); len(l.best) == 2*l.limit {
@@ -149,7 +150,7 @@ func (r *ranking) extend(found, more []candidate) []candidate {
 	}
 	for _, c := range more {
 		if !taken[c.ID] {
-			score := r.buffers[c.segment].scores[c.document]
+			score := r.segments[c.segment].buffer.scores[c.document]
 			c.Score, c.covered = float64(score.total)/r.typical, float64(score.covered)/r.typical
 			c.Weak = c.covered < enoughWords
 			found = append(found, c)
@@ -171,9 +172,9 @@ func sortBestFirst(found []candidate) []candidate {
 // scoreNames raises the documents whose name the query is.
 func (r *ranking) scoreNames() {
 	name := nameKey(r.parsed.text)
-	for i, s := range r.segments {
+	for _, s := range r.segments {
 		for _, posting := range s.words.lookUp(name) {
-			score := &r.buffers[i].scores[posting.number()]
+			score := &s.buffer.scores[posting.number()]
 			score.total += float32(nameBonus * float64(posting.count()) * r.typical)
 			score.covered = float32(r.typical)
 		}
@@ -183,15 +184,17 @@ func (r *ranking) scoreNames() {
 // byWords gives the best documents by their words and names, and the best of those that have all the words.
 func (r *ranking) byWords(limit int) []candidate {
 	best, complete, all := shortlist{ranking: r, limit: limit}, shortlist{ranking: r, limit: candidates}, float32(allWords*r.typical)
-	for i := range slices.Backward(r.segments) { // the latest first, as they win ties
-		scores := r.buffers[i].scores
-		for document := len(scores) - 1; document >= 0; document-- {
-			total := float64(scores[document].total)
-			if total > best.floor {
-				best.offer(i, document, total)
+	if len(r.neighbours) == 0 {
+		all = math.MaxFloat32 // word order cannot raise them
+	}
+	for i, s := range slices.Backward(r.segments) { // the latest first, as they win ties
+		for document := len(s.ids); ; {
+			if document = s.buffer.previous(document, wordScore{float32(best.floor), all}); document < 0 {
+				break
 			}
-			if scores[document].covered > all && len(r.neighbours) > 0 && total > complete.floor {
-				complete.offer(i, document, total)
+			score := s.buffer.scores[document]
+			if best.offer(i, document, float64(score.total)); score.covered > all {
+				complete.offer(i, document, float64(score.total))
 			}
 		}
 	}
@@ -233,26 +236,40 @@ func (r *ranking) withMeaning(found []candidate) []candidate {
 // byWordOrder reads the documents whose word order matters, best first. It drops those that
 // the phrases rule out, and raises those that have the query's words side by side.
 func (r *ranking) byWordOrder(found []candidate) (kept []candidate) {
-	needsText, phrases := r.parsed.needsText(), 0
-	for _, c := range found {
-		if needsText && len(kept) >= max(r.Limit, candidates/8) {
+	needsText, phrases, budget := r.parsed.needsText(), 0, readBudget
+	for group := range slices.Chunk(found, readTogether) {
+		if needsText && len(kept) >= max(r.Limit, 4*readTogether) {
 			break
 		}
-		mayGain := len(r.neighbours) > 0 && c.covered > 0 && (c.covered > allWords && phrases < r.Limit || len(kept) < alwaysRead)
-		if needsText || mayGain {
-			text := r.Read(c.ID)
+		mayGain := func(c candidate) bool {
+			return len(r.neighbours) > 0 && c.covered > 0 && budget > 0 &&
+				(len(kept) == 0 || c.covered > allWords && phrases < min(r.Limit, 2*readTogether))
+		}
+		var ids []uint64
+		for _, c := range group {
+			if needsText || mayGain(c) {
+				ids = append(ids, c.ID)
+			}
+		}
+		if ids == nil {
+			kept = append(kept, group...)
+			continue
+		}
+		texts := r.Read(ids)
+		for _, c := range group {
+			text, wasRead := texts[c.ID]
 			if needsText && !r.parsed.allows(text) {
 				continue
 			}
-			if mayGain {
+			if wasRead && len(r.neighbours) > 0 {
 				share := sideBySide(r.neighbours, r.matcher.neighboursIn(text))
 				if c.Score += neighbourWeight * share * c.covered; share == 1 && c.covered > allWords {
 					c.Score += phraseBonus
 					phrases++
 				}
 			}
+			kept, budget = append(kept, c), budget-len(text)
 		}
-		kept = append(kept, c)
 	}
 	return sortBestFirst(kept)
 }

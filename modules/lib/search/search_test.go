@@ -47,7 +47,13 @@ func (l library) Add(d Document) {
 	l.Index.Add(d)
 }
 
-func (l library) read(id uint64) string { return l.texts[id] }
+func (l library) read(ids []uint64) map[uint64]string {
+	texts := map[uint64]string{}
+	for _, id := range ids {
+		texts[id] = l.texts[id]
+	}
+	return texts
+}
 
 func (l library) Search(text string, limit int, keep func(uint64) bool) []Hit {
 	hits, _ := l.Index.Search(Query{Text: text, Limit: limit, Keep: keep, Read: l.read})

@@ -21,6 +21,7 @@ type segment struct {
 	forms table
 
 	totalLength uint64
+	buffer      scoreBuffer
 	// embedded has each document's vectors, once a [Meaning] has linked them.
 	embedded []*embeddedText
 }

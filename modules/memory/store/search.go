@@ -16,20 +16,24 @@ type Hit struct {
 // Search gives the best items for a query, best first.
 func (s *Store) Search(call *sdk.Call, query string, filter Filter, limit int) (hits []Hit, err error) {
 	err = s.reading(call, func() error {
+		r := itemReader{Store: s, items: map[uint64]*item.Item{}}
 		s.Meaning.Prune(s.index)
-		s.Meaning.Update(s.index, s.text, true)
+		s.Meaning.Update(s.index, r.texts, true)
 		visible := filter.test()
 		keep := func(serial uint64) bool { return visible(s.line(serial)) }
-		found, _ := s.index.Search(search.Query{Text: query, Limit: limit, Keep: keep, Read: s.text, Meaning: s.Meaning})
-		lines := make([]line, len(found))
+		found, _ := s.index.Search(search.Query{Text: query, Limit: limit, Keep: keep, Read: r.texts, Meaning: s.Meaning})
+		serials := make([]uint64, len(found))
 		for i, hit := range found {
-			lines[i] = *s.line(hit.ID)
+			serials[i] = hit.ID
 		}
-		hits = make([]Hit, 0, len(found))
-		return s.eachItem(lines, func(it *item.Item) error {
-			hits = append(hits, Hit{*it, found[len(hits)].Score, found[len(hits)].Weak})
-			return nil
-		})
+		if r.read(serials); r.err != nil {
+			return r.err
+		}
+		hits = make([]Hit, len(found))
+		for i, hit := range found {
+			hits[i] = Hit{*r.items[hit.ID], hit.Score, hit.Weak}
+		}
+		return nil
 	})
 	return hits, err
 }
@@ -37,13 +41,42 @@ func (s *Store) Search(call *sdk.Call, query string, filter Filter, limit int) (
 // EmbedMore takes in the vectors that are ready and asks for the next, between calls.
 func (s *Store) EmbedMore(call *sdk.Call) error {
 	return s.reading(call, func() error {
-		s.Meaning.Update(s.index, s.text, false)
-		return nil
+		r := itemReader{Store: s, items: map[uint64]*item.Item{}}
+		s.Meaning.Update(s.index, r.texts, false)
+		return r.err
 	})
 }
 
-// text is the index's search.Reader.
-func (s *Store) text(serial uint64) (text string) {
-	_ = s.eachItem([]line{*s.line(serial)}, func(it *item.Item) error { text = it.Text; return nil })
-	return text
+// An itemReader reads each item that a call needs once.
+type itemReader struct {
+	*Store
+	items map[uint64]*item.Item // by serial
+	err   error
+}
+
+func (r *itemReader) read(serials []uint64) {
+	var lines []line
+	for _, serial := range serials {
+		if r.items[serial] == nil {
+			lines = append(lines, *r.line(serial))
+		}
+	}
+	if r.err == nil {
+		r.err = r.eachItem(lines, func(it *item.Item) error {
+			r.items[lines[0].serial], lines = it, lines[1:]
+			return nil
+		})
+	}
+}
+
+// texts is the index's search.Reader.
+func (r *itemReader) texts(serials []uint64) map[uint64]string {
+	r.read(serials)
+	texts := map[uint64]string{}
+	for _, serial := range serials {
+		if it := r.items[serial]; it != nil {
+			texts[serial] = it.Text
+		}
+	}
+	return texts
 }
