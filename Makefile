@@ -76,7 +76,8 @@ lint-rust: dist/rockpool
 $(GOLANGCI):
 	GOBIN=$(CURDIR)/$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 
-bench: build package $(NODE_TOOLS) import-tools
+bench: build package $(NODE_TOOLS) import-tools test-assets
+	@sh build/reference/install.sh
 	go run ./build/bench $(ARGS)
 
 clean:

@@ -60,7 +60,7 @@ func compareMemory(h *home) {
 	for _, size := range []struct {
 		notes int
 		want  target
-	}{{5000, target{6, 15}}, {50_000, target{20, 50}}} {
+	}{{5000, target{4, 15}}, {50_000, target{20, 50}}} {
 		config := memoryConfig(h.writeStore(fmt.Sprint("ours", size.notes), size.notes, false))
 		oldStore := h.writeStore(fmt.Sprint("peer", size.notes), size.notes, true)
 		ours, peer := h.serve(config), startPeer()

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
@@ -17,8 +18,8 @@ import (
 	"rockpool/modules/memory/item"
 )
 
-// rankWithRockpool asks the real host, over MCP and with default settings.
-func rankWithRockpool(ctx context.Context, executable string, s set) (rankings, error) {
+// rankWithRockpool asks the real host, over MCP and with default settings. Without modelDir, that is by words alone.
+func rankWithRockpool(ctx context.Context, executable, modelDir string, s set) (rankings, error) {
 	home, err := os.MkdirTemp("", "rockpool-retrieval-")
 	if err != nil {
 		return nil, err
@@ -32,7 +33,12 @@ func rankWithRockpool(ctx context.Context, executable string, s set) (rankings, 
 		return nil, err
 	}
 	host := exec.CommandContext(ctx, executable, "serve", "--structured")
-	host.Env, host.Stderr = []string{"HOME=" + home, `ROCKPOOL_CONFIG_JSON={"memory": {"storePath": "~/store.jsonl"}}`}, os.Stderr
+	settings := kit.Args{"storePath": "~/store.jsonl"}
+	if modelDir != "" {
+		settings["modelDir"] = modelDir
+	}
+	config, _ := json.Marshal(kit.Args{"memory": settings}) // strings always encode
+	host.Env, host.Stderr = []string{"HOME=" + home, "ROCKPOOL_CONFIG_JSON=" + string(config)}, os.Stderr
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "retrieval", Version: "0"}, nil).Connect(ctx, &mcp.CommandTransport{Command: host}, nil)
 	if err != nil {
 		return nil, fmt.Errorf("starting the host (run `make build` first): %w", err)
@@ -40,7 +46,8 @@ func rankWithRockpool(ctx context.Context, executable string, s set) (rankings, 
 	defer func() { _ = session.Close() }()
 
 	ranked := make(rankings, len(s.Queries))
-	for i, query := range s.Queries {
+	for i := 0; i < len(s.Queries); {
+		query := s.Queries[i]
 		result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: "docs_memory_search", Arguments: map[string]any{"query": query.Text, "limit": depth}})
 		if err != nil {
 			return nil, err
@@ -49,9 +56,14 @@ func rankWithRockpool(ctx context.Context, executable string, s set) (rankings, 
 		if err != nil || result.IsError {
 			return nil, fmt.Errorf("searching for %q failed: %s", query.Text, answer)
 		}
+		if gjson.GetBytes(answer, "structuredContent.partial").Bool() {
+			time.Sleep(200 * time.Millisecond)
+			continue
+		}
 		for _, id := range gjson.GetBytes(answer, "structuredContent.hits.#.id").Array() {
 			ranked[i] = append(ranked[i], id.Str)
 		}
+		i++
 	}
 	return ranked, nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,7 +23,7 @@ func TestEachEngineRanksASet(t *testing.T) {
 		Documents: []entry{{ID: "a", Text: "Backups run nightly."}, {ID: "b", Text: "Plants need water."}},
 		Queries:   []entry{{Text: "watering plants"}, {Text: "zzzz"}},
 	}
-	ranked, err := rankWithRockpool(t.Context(), kit.Executable(t), s)
+	ranked, err := rankWithRockpool(t.Context(), kit.Executable(t), "", s)
 	require.NoError(t, err)
 	assert.Equal(t, rankings{{"b"}, nil}, ranked)
 
@@ -31,5 +32,19 @@ func TestEachEngineRanksASet(t *testing.T) {
 		ranked, err := rankWithFTS5(t.Context(), tokenizer, s)
 		require.NoError(t, err)
 		assert.Equal(t, rankings{{"b"}, {}}, ranked)
+	}
+}
+
+func TestShortNotesAreFoundAsOftenAsRequired(t *testing.T) {
+	sets := labelledSets()
+	all := set{Documents: sets[0].Documents, Queries: slices.Concat(sets[0].Queries, sets[1].Queries, sets[2].Queries)}
+	ranked, err := rankWithRockpool(t.Context(), kit.Executable(t), kit.Asset(t, "memory", "model"), all)
+	require.NoError(t, err)
+	for i, want := range []struct {
+		few   int
+		share float64
+	}{{1, 0.95}, {5, 0.8}, {5, 0.8}} {
+		assert.GreaterOrEqual(t, sets[i].found(ranked, want.few), want.share, sets[i].name)
+		ranked = ranked[len(sets[i].Queries):]
 	}
 }

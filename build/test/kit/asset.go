@@ -1,11 +1,10 @@
 package kit
 
 import (
+	"fmt"
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/stretchr/testify/require"
 )
 
 var pull = sync.OnceValues(func() ([]byte, error) { return locked("make", "--silent", "test-assets") })
@@ -15,10 +14,18 @@ var pull = sync.OnceValues(func() ([]byte, error) { return locked("make", "--sil
 func Asset(t testing.TB, module, grant string) string {
 	t.Helper()
 	Executable(t)
-	output, err := pull()
-	Need(t, err == nil, "rockpool pull failed:\n"+string(output))
-	_, rest, found := strings.Cut(string(output), module+" "+grant+": ")
-	require.True(t, found, "%s has no asset %s:\n%s", module, grant, output)
-	folder, _, _ := strings.Cut(rest, "\n")
+	folder, err := AssetDir(module, grant)
+	Need(t, err == nil, fmt.Sprint(err))
 	return folder
+}
+
+// AssetDir is Asset for a benchmark.
+func AssetDir(module, grant string) (string, error) {
+	output, err := pull()
+	_, rest, found := strings.Cut(string(output), module+" "+grant+": ")
+	if err != nil || !found {
+		return "", fmt.Errorf("rockpool pull did not get the %s of %s:\n%s", grant, module, output)
+	}
+	folder, _, _ := strings.Cut(rest, "\n")
+	return folder, nil
 }
