@@ -41,7 +41,7 @@ type Meaning struct {
 
 // NewMeaning touches nothing yet. The storage may be the index's own.
 func NewMeaning(models Models, storage Storage) *Meaning {
-	return &Meaning{models: models, store: vectorStore{storage: storage, texts: map[uint64]*embeddedText{}}}
+	return &Meaning{models: models, store: newVectorStore(storage, 0)}
 }
 
 // Update takes in the vectors that are ready, and sends off the next texts. If wait is set and the models
@@ -52,8 +52,8 @@ func (m *Meaning) Update(x *Index, read Reader, wait bool) {
 		return
 	}
 	if done.Stamp != m.store.stamp {
-		m.store.useStamp(done.Stamp)
-		m.segments = nil
+		m.store, m.segments = newVectorStore(m.store.storage, done.Stamp), nil
+		m.store.load()
 	}
 	m.link(x)
 	if m.add(done); m.err == nil && !done.Busy && m.sendBatch(read) && wait && len(done.Texts) == 0 {

@@ -72,37 +72,52 @@ func (s *vectorStore) waiting() int {
 
 func (s *vectorStore) prefix() string { return fmt.Sprintf("%x-", s.stamp) }
 
-// useStamp starts afresh, with the stored vectors of these models.
-func (s *vectorStore) useStamp(stamp uint64) {
-	*s = vectorStore{storage: s.storage, stamp: stamp, texts: map[uint64]*embeddedText{}}
-	s.load()
+func newVectorStore(storage Storage, stamp uint64) vectorStore {
+	return vectorStore{storage: storage, stamp: stamp, texts: map[uint64]*embeddedText{}, files: map[string][]vector{}}
 }
 
 // load reads the files that are new, and removes those that are damaged or were made by other models.
 func (s *vectorStore) load() {
 	names, _ := s.storage.List()
-	known := s.files
-	s.files = map[string][]vector{}
+	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasSuffix(name, vectorSuffix) })
+	s.forgetRemovedFiles(names)
 	for _, name := range names {
-		if !strings.HasSuffix(name, vectorSuffix) {
-			continue
-		}
-		if s.stamp == 0 { // they have not been asked for yet, or are missing
+		if s.stamp == 0 { // the models have not been asked yet, or are missing
 			_, _ = fmt.Sscanf(name, "%x-", &s.stamp)
 		}
-		if known[name] != nil {
-			s.files[name] = known[name]
-		} else if data, _ := s.storage.Read(name); name == s.prefix()+contentName(data, vectorSuffix) {
-			s.remember(name, view[vector](data))
+		if s.files[name] != nil {
+			continue
+		}
+		if data, _ := s.storage.Read(name); name == s.prefix()+contentName(data, vectorSuffix) {
+			s.files[name] = view[vector](data)
+			s.remember(s.files[name])
 		} else {
 			_ = s.storage.Remove(name)
 		}
 	}
 }
 
+// forgetRemovedFiles lets go of the vectors that another process has pruned or merged.
+func (s *vectorStore) forgetRemovedFiles(present []string) {
+	before := len(s.files)
+	for name, vectors := range s.files {
+		if !slices.Contains(present, name) {
+			delete(s.files, name)
+			for i := range vectors {
+				s.text(vectors[i].digest).vectors = nil
+			}
+		}
+	}
+	if len(s.files) < before {
+		for _, vectors := range s.files { // they may have the same texts
+			s.remember(vectors)
+		}
+		s.recount()
+	}
+}
+
 // remember makes a file's vectors those of their texts. The vectors of one text lie together.
-func (s *vectorStore) remember(name string, vectors []vector) {
-	s.files[name] = vectors
+func (s *vectorStore) remember(vectors []vector) {
 	for len(vectors) > 0 {
 		n := 1
 		for n < len(vectors) && vectors[n].digest == vectors[0].digest {
@@ -161,8 +176,9 @@ func (s *vectorStore) replace(old []string, vectors []vector) {
 		data := make([]byte, len(vectors)*vectorSize)
 		copy(view[vector](data), vectors)
 		name = s.prefix() + contentName(data, vectorSuffix)
-		_ = s.storage.Write(name, data)
-		s.remember(name, view[vector](data))
+		if s.remember(view[vector](data)); s.storage.Write(name, data) == nil {
+			s.files[name] = view[vector](data)
+		}
 	}
 	for _, other := range old {
 		if other != name {
