@@ -32,6 +32,7 @@ var suites = []suite{
 	{"gateway", compareGateway},
 	{"queue", measureQueue},
 	{"http", compareHTTP},
+	{"import", compareImport},
 	{"all-calls", timeAllCalls},
 }
 

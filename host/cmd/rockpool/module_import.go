@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rockpool/host/internal/atomicfile"
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/internal/terminal"
 	"rockpool/host/module/catalog"
 	"rockpool/host/module/importer"
@@ -18,9 +19,9 @@ import (
 )
 
 type importFlags struct {
-	output, name string
-	rights       importer.Rights
-	secrets      []string
+	output, name, sample string
+	rights               importer.Rights
+	secrets              []string
 }
 
 func moduleImportCommand() *cobra.Command {
@@ -53,6 +54,7 @@ seems to need. An ORIGIN is an address, or the name of a setting that holds one.
 	cmd.Flags().StringArrayVar(&flags.rights.Env, "env", nil, "add a setting of this `NAME`, which the plugin finds in process.env")
 	cmd.Flags().StringArrayVar(&flags.rights.Folders, "folder", nil, "let it read and change this `folder`")
 	cmd.Flags().StringArrayVar(&flags.rights.ReadOnlyFolders, "read-folder", nil, "let it read this `folder`")
+	cmd.Flags().StringVar(&flags.sample, "sample", "{}", "settings, as `JSON`, to learn its tools with, if made-up ones do not do; give no real key")
 	return cmd
 }
 
@@ -60,6 +62,9 @@ seems to need. An ORIGIN is an address, or the name of a setting that holds one.
 func (f *importFlags) parse(cfg *catalog.Config) error {
 	if err := manifest.CheckName(cmp.Or(f.name, "unnamed")); err != nil {
 		return usageError{err}
+	}
+	if !jsontext.IsObject([]byte(f.sample)) {
+		return usagef(`--sample takes a JSON object, such as '{"mode":"full"}'`)
 	}
 	for i, origin := range f.rights.Origins {
 		f.rights.Origins[i] = plainOrigin(origin)
@@ -89,7 +94,7 @@ func plainOrigin(origin string) string {
 }
 
 func (f *importFlags) run(ctx context.Context, installed *catalog.Catalog, source string) error {
-	plugin, err := importer.Open(ctx, installed.Config, installed.Executable, source)
+	plugin, err := importer.Open(ctx, installed.Config, installed.Executable, source, []byte(f.sample))
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -41,7 +40,7 @@ type offer struct {
 }
 
 // discover runs the plugin's register in a worker, with no origin, no secret and a folder that is then thrown away.
-func (p *Plugin) discover(ctx context.Context, owner *config.Config, executable string) error {
+func (p *Plugin) discover(ctx context.Context, owner *config.Config, executable string, samples json.RawMessage) error {
 	draft := &manifest.Manifest{
 		Name: "plugin", Version: "0", Contract: wit.Contract, ABI: manifest.QuickJSABI,
 		Grants: map[string]json.RawMessage{dataGrant: jsonOf(object{"kind": "data"})},
@@ -61,15 +60,18 @@ func (p *Plugin) discover(ctx context.Context, owner *config.Config, executable 
 	if err != nil {
 		return err
 	}
-	host := dispatch.New(alone, io.Discard)
+	var log strings.Builder
+	host := dispatch.New(alone, &log)
 	defer host.Close()
 	hints := object{
 		"secrets": p.namesThat(p.looksSecret), "addresses": p.namesThat(p.looksLikeAddress), "imports": importedNames(p.code),
-		"texts": p.namesThat(func(_ string, schema gjson.Result) bool { return schema.Get("type").Exists() }),
+		"samples": samples,
+		"texts":   p.namesThat(func(_ string, schema gjson.Result) bool { return schema.Get("type").Exists() }),
 	}
 	result := host.CallTool(ctx, dispatch.Caller{Via: "import"}, describeTool, jsonOf(hints))
 	if result.Failed {
-		return errors.New(strings.NewReplacer(describeTool, "its start", " No file was changed.", "").Replace(result.Text[0]))
+		reason := strings.NewReplacer(describeTool, "its start", " No file was changed.", "").Replace(result.Text[0])
+		return fmt.Errorf("%.500s%s", reason, p.sampleAdvice())
 	}
 	if err := json.Unmarshal([]byte(result.Text[0]), &p.offer); err != nil {
 		return fmt.Errorf("what it registers is malformed: %w", err)
@@ -79,25 +81,36 @@ func (p *Plugin) discover(ctx context.Context, owner *config.Config, executable 
 			p.offer.Lost = append(p.offer.Lost, "the global "+global)
 		}
 	}
-	return p.checkOffer()
+	return p.checkOffer(log.String())
 }
 
-func (p *Plugin) checkOffer() error {
+func (p *Plugin) checkOffer(log string) error {
 	if len(p.offer.Tools)+len(p.offer.Commands) == 0 {
 		lost := p.offer.Lost
 		if p.offer.Guards {
 			lost = append(lost, "a before_tool_call hook on other plugins' tools")
 		}
-		if len(lost) == 0 {
-			return errors.New("it registers no tool and no command, even with sample settings")
+		reason := "it registers no tool and no command"
+		if len(lost) > 0 {
+			reason += ", and the rest cannot work in the sandbox: " + strings.Join(lost, "; ")
 		}
-		return fmt.Errorf("it registers no tool and no command, and the rest cannot work in the sandbox: %s", strings.Join(lost, "; "))
+		if said, _, _ := strings.Cut(log, "\n"); said != "" {
+			reason += fmt.Sprintf("; it logged %.200q", said)
+		}
+		return errors.New(reason + p.sampleAdvice())
 	}
 	hasService := slices.ContainsFunc(p.offer.Lost, func(loss string) bool { return strings.HasPrefix(loss, "the service") })
 	if !p.offer.Guards && hasService && p.mayGuard() {
 		return errors.New("its code has a before_tool_call hook that it does not register at its start, and a service, which cannot run; its tools might run unguarded")
 	}
 	return nil
+}
+
+func (p *Plugin) sampleAdvice() string {
+	if len(p.settings()) == 0 {
+		return ""
+	}
+	return ". It was started with made-up settings; if those are the cause, give others with --sample"
 }
 
 // mayGuard also counts a hook that only other settings than the sample ones register.

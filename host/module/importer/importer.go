@@ -6,6 +6,7 @@ package importer
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"path/filepath"
 
@@ -31,21 +32,21 @@ type Plugin struct {
 }
 
 // Open reads a plugin from a folder, a .tgz, an "npm:" package or OpenClaw's installed plugins.
-// Executable is the host binary. The caller closes the result.
-func Open(ctx context.Context, cfg *config.Config, executable, source string) (*Plugin, error) {
+// Executable is the host binary. Samples, if any, are an object of settings to start it with. The caller closes the result.
+func Open(ctx context.Context, cfg *config.Config, executable, source string, samples json.RawMessage) (*Plugin, error) {
 	scratch, err := os.MkdirTemp("", "rockpool-import-")
 	if err != nil {
 		return nil, err
 	}
 	p := &Plugin{scratch: paths.Real(scratch), notices: map[string]bool{}}
-	if err := p.open(ctx, cfg, executable, source); err != nil {
+	if err := p.open(ctx, cfg, executable, source, samples); err != nil {
 		p.Close()
 		return nil, err
 	}
 	return p, nil
 }
 
-func (p *Plugin) open(ctx context.Context, cfg *config.Config, executable, source string) error {
+func (p *Plugin) open(ctx context.Context, cfg *config.Config, executable, source string, samples json.RawMessage) error {
 	progress := terminal.ShowProgress("Getting the plugin")
 	defer progress.End()
 	downloads := filepath.Join(p.scratch, "downloads")
@@ -74,7 +75,7 @@ func (p *Plugin) open(ctx context.Context, cfg *config.Config, executable, sourc
 		return err
 	}
 	progress.Set("Starting the plugin in the sandbox")
-	return p.discover(ctx, cfg, executable)
+	return p.discover(ctx, cfg, executable, samples)
 }
 
 // stageDir is all that the bundler may read, beside its own tools.

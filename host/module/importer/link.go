@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,7 +71,7 @@ func (p *Plugin) facts(env, folders []string) ([]byte, error) {
 		"id": p.id, "name": p.declared.Get("name").Str, "version": p.version(), "description": p.description,
 		"configSchema": map[string]any{"properties": p.declared.Get("configSchema.properties").Value(), "required": p.declared.Get("configSchema.required").Value()},
 		"env":          append([]string{}, env...), "folders": append([]string{}, folders...),
-		"files": map[string]string{path.Join("/", pluginDir, "package.json"): p.pkg.Raw, path.Join("/", pluginDir, "openclaw.plugin.json"): p.declared.Raw},
+		"files": map[string]string{"package.json": p.pkg.Raw, "openclaw.plugin.json": p.declared.Raw},
 	})
 }
 

@@ -71,6 +71,14 @@ func TestAPluginThatCannotWorkIsRefusedWithTheReason(t *testing.T) {
 	assert.NoFileExists(t, h.Path("plugin.wasm"))
 }
 
+func TestTheOwnerCanGiveSampleSettings(t *testing.T) {
+	h := newHome(t)
+	dir := h.writePlugin("picky", `export default (api) => api.pluginConfig.mode === "full" ? api.registerTool({name: "a", execute() {}}) : api.logger.warn("no mode")`)
+	h.Write("picky/openclaw.plugin.json", `{"id":"picky","configSchema":{"properties":{"mode":{"type":"string"}}}}`)
+	assert.Regexp(t, `logged "no mode".*--sample`, h.tryImport(dir).Stderr)
+	assert.Zero(t, h.tryImport(dir, "--sample", `{"mode":"full"}`).Code)
+}
+
 func TestWhatIsNotSuppliedThrowsItsName(t *testing.T) {
 	h := newHome(t)
 	report, _ := h.install(h.writePlugin("partial", `

@@ -2,8 +2,10 @@ package importer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -93,13 +95,13 @@ func (s *stager) find(from, name string) string {
 }
 
 func (s *stager) linkDependencies(original, copied string) error {
-	for name := range dependencies(copied, "dependencies", "optionalDependencies", "peerDependencies") {
+	for _, name := range slices.Sorted(maps.Keys(dependencies(copied, "dependencies", "optionalDependencies", "peerDependencies"))) {
 		found := s.find(original, name)
 		if found == "" {
 			continue
 		}
 		if s.copies[found] == "" {
-			to := filepath.Join(s.stage, "dependencies", strconv.Itoa(len(s.copies)), name)
+			to := filepath.Join(s.stage, "dependencies", strconv.Itoa(len(s.copies)), "node_modules", name) // where it can import itself by name
 			s.copies[found] = to
 			if err := s.copyFiles(found, to); err != nil {
 				return err
@@ -108,13 +110,21 @@ func (s *stager) linkDependencies(original, copied string) error {
 				return err
 			}
 		}
-		link := filepath.Join(copied, "node_modules", name)
-		if err := os.MkdirAll(filepath.Dir(link), 0o700); err != nil {
+		// As after npm's install, the first package of a name can be imported by those that do not declare it.
+		if err := errors.Join(linkPackage(copied, name, s.copies[found]), linkPackage(s.stage, name, s.copies[found])); err != nil {
 			return err
 		}
-		if err := os.Symlink(s.copies[found], link); err != nil {
-			return err
-		}
+	}
+	return nil
+}
+
+func linkPackage(from, name, target string) error {
+	link := filepath.Join(from, "node_modules", name)
+	if err := os.MkdirAll(filepath.Dir(link), 0o700); err != nil {
+		return err
+	}
+	if err := os.Symlink(target, link); !errors.Is(err, fs.ErrExist) {
+		return err
 	}
 	return nil
 }

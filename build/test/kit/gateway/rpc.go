@@ -76,7 +76,7 @@ func (g *Gateway) connected(use func(client) error) error {
 		return err
 	}
 	err = c.call("connect", Object{
-		"minProtocol": 4, "maxProtocol": 4, "role": "operator", "scopes": []string{"operator.admin"},
+		"minProtocol": 4, "maxProtocol": 4, "role": "operator", "scopes": []string{"operator.admin"}, "caps": []string{"approvals"},
 		"client": Object{"id": Sender, "mode": "cli", "version": "1", "platform": "go"},
 		"auth":   Object{"token": g.token},
 	}, new(any))

@@ -23,7 +23,7 @@ declare module "#facts" {
   export const configSchema: { properties?: Record<string, any>; required?: string[] };
   /** Settings that stand in process.env, and settings that hold a granted folder. */
   export const env: string[], folders: string[];
-  /** The package's two manifests, by path. */
+  /** The package's two manifests, by name. */
   export const files: Record<string, string>;
 }
 

@@ -1,11 +1,11 @@
-// Runs a plugin in Node, loaded as OpenClaw loads it, and answers tools/call on stdin as MCP does.
-// Usage: node native.mjs NODE_MODULES ENTRY SETTINGS
+// Runs a plugin in Node, and answers tools/call on stdin as MCP does. Given NODE_MODULES, it loads the plugin as OpenClaw does.
+// Usage: node native.mjs ENTRY SETTINGS [NODE_MODULES]
 import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
 
-const [packages, entry, settings] = process.argv.slice(2);
-const { createJiti } = createRequire(`${packages}/openclaw/`)("jiti");
-const plugin = await createJiti(entry, { fsCache: false }).import(entry, { default: true });
+const [entry, settings, packages] = process.argv.slice(2);
+const jiti = packages && createRequire(`${packages}/openclaw/`)("jiti").createJiti(entry, { fsCache: false });
+const { default: plugin } = await (jiti ? jiti.import(entry) : import(entry));
 
 const tools = new Map();
 const ignore = () => {};

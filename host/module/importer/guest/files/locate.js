@@ -25,6 +25,16 @@ export function fileError(code, syscall, file, reason) {
 export const absolute = (file) => path.resolve(typeof file === "string" ? file : decodeURIComponent(file.pathname));
 
 /**
+ * One of the package's manifests. Each file of a bundle takes itself for the entry file, so a path
+ * to one may be off by some folders.
+ * @param {Path} file
+ */
+export function packagedText(file) {
+  const { dir, base } = path.parse(absolute(file));
+  return /^\/(plugin(\/|$)|$)/.test(dir) && Object.hasOwn(facts.files, base) ? facts.files[base] : undefined;
+}
+
+/**
  * @param {Path} file
  * @returns {Target}
  */

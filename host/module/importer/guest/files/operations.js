@@ -1,6 +1,5 @@
 // The functions of node:fs, without "Sync" in their names. Files are read and written whole.
-import * as facts from "#facts";
-import { absolute, fileError, locate, onFile } from "#files/locate";
+import { absolute, fileError, locate, onFile, packagedText } from "#files/locate";
 import path from "#node/path";
 
 /** @typedef {import("#files/locate").Path} Path */
@@ -16,7 +15,7 @@ const kindOf = (entry) => ({ isFile: () => !entry.is_folder, isDirectory: () => 
 
 /** @type {(file: Path) => Entry | null} */
 function find(file) {
-  const packaged = facts.files[absolute(file)];
+  const packaged = packagedText(file);
   if (packaged !== undefined) return { path: "", is_folder: false, size: Buffer.byteLength(packaged), modified_ms: 0 };
   return locate(file).path === "" ? { path: "", is_folder: true, size: 0, modified_ms: 0 } : onFile("stat", file, "stat");
 }
@@ -32,7 +31,7 @@ function stat(file, { throwIfNoEntry = true } = {}) {
 
 /** @type {(file: Path, options?: unknown) => Buffer | string} */
 function readFile(file, options) {
-  const packaged = facts.files[absolute(file)];
+  const packaged = packagedText(file);
   const bytes = packaged === undefined ? readGranted(file) : Buffer.from(packaged);
   const { encoding } = optionsOf(options);
   return encoding ? bytes.toString(encoding) : bytes;

@@ -1,3 +1,4 @@
+import { descriptorOperations } from "#files/open";
 import { constants, operations } from "#files/operations";
 import promises from "#node/fs/promises";
 import { withUnsupported } from "#unsupported";
@@ -13,11 +14,11 @@ function existsSync(file) {
 
 /** @type {Record<string, any>} */
 const fs = { constants, existsSync, promises: withUnsupported("fs.promises", promises) };
-for (const [name, run] of Object.entries(operations)) {
+for (const [name, run] of Object.entries({ ...operations, ...descriptorOperations })) {
   fs[`${name}Sync`] = run;
   fs[name] = (/** @type {any[]} */ ...args) => {
     const callback = args.pop();
-    promises[name](...args).then(callback.bind(undefined, null), callback);
+    Promise.try(() => Reflect.apply(run, undefined, args)).then(callback.bind(undefined, null), callback);
   };
 }
 

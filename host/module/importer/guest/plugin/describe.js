@@ -10,6 +10,7 @@ import { isUnsupported } from "#unsupported";
  * @property {string[]} secrets settings and variables that look secret
  * @property {string[]} addresses those that look like an address
  * @property {string[]} texts all the settings that can be a string
+ * @property {object} samples settings that the owner gave for this
  * @property {Record<string, string[]>} imports the names that it takes from each module outside its bundle
  */
 
@@ -48,18 +49,21 @@ function registerWith(settings) {
  * So this tries several sets, and keeps the one that gives the most.
  * @param {Hints} hints
  */
-async function registerWithSamples({ secrets, addresses, texts }) {
+async function registerWithSamples({ secrets, addresses, texts, samples }) {
   let best, failure;
   for (const settings of [{ secrets, addresses }, { secrets, addresses, texts }, { secrets }, {}].map(sampleSettings)) {
     try {
       // oxlint-disable-next-line no-await-in-loop -- the runs share globals
-      const base = await registerWith(settings);
+      const base = await registerWith(Object.assign(settings, samples));
       if (!best || base.factories.length > best.base.factories.length) best = { settings, base };
     } catch (error) {
       failure ??= error;
     }
   }
-  if (!best) throw new Error(`it does not start in the sandbox: ${messageOf(failure)}`);
+  if (!best || (failure && best.base.factories.length + best.base.commands.length === 0)) {
+    const place = failure instanceof TypeError ? /^\s*at (?!<)(\S+)/m.exec(failure.stack ?? "")?.[1] : undefined; // the engine's own errors name nothing
+    throw new Error(`it does not start in the sandbox: ${messageOf(failure)}${place ? `, in ${place}` : ""}`);
+  }
   return best;
 }
 
@@ -95,7 +99,8 @@ export async function describe(hints) {
 /** @param {Hints["imports"]} imports */
 function missingImports(imports) {
   return Object.entries(imports).flatMap(([module, names]) => {
-    if (!isSupplied(module)) return [module.endsWith(".node") ? `the native add-on ${module}` : `the module ${module}`];
+    if (/(^|\/)(package|openclaw\.plugin)\.json$/.test(module)) return [];
+    if (!isSupplied(module)) return [module.endsWith(".node") ? "its native add-ons" : `the module ${module}`];
     const missing = names.filter((name) => isUnsupported(require(module)[name]));
     return missing.length > 0 ? [`${missing.join(", ")} of ${module}`] : [];
   });

@@ -1,7 +1,7 @@
 // Runs the plugin's `register` against a stand-in for OpenClaw's API, and keeps what it registers.
 import * as facts from "#facts";
 import { home } from "#host";
-import { withUnsupported } from "#unsupported";
+import { unsupported, withUnsupported } from "#unsupported";
 
 /**
  * @typedef {object} Registry
@@ -12,8 +12,8 @@ import { withUnsupported } from "#unsupported";
  * @property {object} config as much of OpenClaw's config as the plugin sees
  */
 
-const stateDir = `${home}/.openclaw`;
-export const workspaceDir = `${stateDir}/workspace`;
+export const stateDir = `${home}/.openclaw`;
+const workspaceDir = `${stateDir}/workspace`;
 
 /** @param {unknown} message */
 const log = (message) => rockpool.log(`${message}\n`);
@@ -79,7 +79,10 @@ function apiFor({ factories, commands, guards, lost, config }, pluginConfig) {
       state: withUnsupported("api.runtime.state", { resolveStateDir: () => stateDir }),
       logging: { getChildLogger: () => logger, shouldLogVerbose: () => false },
     }),
-    lifecycle: { onDispose() {} },
+    lifecycle: acceptingAll({ onDispose() {} }, lost),
+    session: { state: acceptingAll({}, lost), workflow: acceptingAll({}, lost), controls: acceptingAll({}, lost) },
+    agent: { events: acceptingAll({}, lost) },
+    runContext: withUnsupported("api.runContext", {}),
     resolvePath: (/** @type {string} */ path) => require("#node/path").default.resolve(path.replace(/^~(?=\/|$)/, home)),
     on,
     registerHook: on,
@@ -89,12 +92,21 @@ function apiFor({ factories, commands, guards, lost, config }, pluginConfig) {
     registerTool: (tool, options) => void factories.push({ make: typeof tool === "function" ? tool : () => tool, optional: Boolean(options?.optional) }),
     registerCommand: (/** @type {object} */ command) => void commands.push(command),
   };
-  // Whatever else it registers is accepted, so that its tools still load, and reported.
-  return new Proxy(api, {
-    get: (known, name) =>
-      Reflect.get(known, name) ??
-      (/^(register|on)[A-Z]/.test(String(name)) ? (/** @type {any} */ thing) => void lost.add(describeLoss(String(name), thing)) : undefined),
-  });
+  return acceptingAll(api, lost);
+}
+
+/**
+ * Whatever else a plugin registers is accepted, so that its tools still load, and reported as lost.
+ * @param {object} api
+ * @param {Set<string>} lost
+ */
+function acceptingAll(api, lost) {
+  /** @param {string} name */
+  function missing(name) {
+    if (/^(register|on)[A-Z]/.test(name)) return (/** @type {any} */ thing) => void lost.add(describeLoss(name, thing));
+    return /^(emit|enqueue|schedule|send|unschedule)[A-Z]/.test(name) ? unsupported(`api.${name}`) : undefined;
+  }
+  return new Proxy(api, { get: (known, name) => Reflect.get(known, name) ?? missing(String(name)) });
 }
 
 /** registerHttpRoute({path: "/x"}) is "the http route /x". @param {string} method @param {any} thing */

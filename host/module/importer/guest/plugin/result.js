@@ -15,7 +15,7 @@ export const payloadText = (value) => (typeof value === "string" ? value : (JSON
 export function answerOf(tool, result) {
   if (!Array.isArray(result?.content)) {
     const details = (result instanceof Object && "details" in result ? result.details : result) ?? { status: "ok", tool };
-    return answerOf(tool, { content: [{ text: payloadText(details) }], details });
+    return answerOf(tool, { content: [{ type: "text", text: payloadText(details) }], details });
   }
   const text = result.content.map(textOf).filter(Boolean);
   const data = JSON.stringify(result.details)?.startsWith("{") ? result.details : undefined;
@@ -24,7 +24,8 @@ export function answerOf(tool, result) {
 
 /** @param {any} block */
 function textOf(block) {
-  if (block?.type !== "image") return typeof block?.text === "string" ? block.text : payloadText(block);
+  if (block?.type === "text") return String(block.text ?? "");
+  if (block?.type !== "image") return payloadText(block);
   try {
     callHost("show-image", { data: block.data });
     return "";

@@ -1,6 +1,7 @@
 // The parts of openclaw/plugin-sdk that tool plugins use. Every path under it gives all of them.
+import { messageOf } from "#host";
 import readers from "#plugin/parameters";
-import { logger } from "#plugin/register";
+import { logger, stateDir } from "#plugin/register";
 import { payloadText } from "#plugin/result";
 
 /** @type {(text: string, details?: unknown) => object} */
@@ -76,7 +77,10 @@ export default {
   isSecretRef: () => false,
   normalizeSecretInputString: trimmed,
   normalizeResolvedSecretInputString: (/** @type {{value: unknown}} */ { value }) => trimmed(value),
+  hasConfiguredSecretInput: (/** @type {unknown} */ value) => Boolean(trimmed(value)),
   normalizeOptionalString: trimmed,
+  formatErrorMessage: messageOf,
+  resolveStateDir: () => stateDir,
   /** The host checks every address. @param {{url: string, init?: object, signal?: AbortSignal}} request */
   async fetchWithSsrFGuard({ url, init, signal }) {
     const response = await fetch(url, { signal, ...init });

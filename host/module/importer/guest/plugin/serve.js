@@ -39,7 +39,16 @@ export function serve(json) {
   runUntil(() => answer !== undefined);
   finishRequests();
   answer ??= { text: [`${request.name} never answered: it waits for something that cannot happen in the sandbox`], failed: true };
+  if (answer.failed) remarkOnCheckedSecret(answer.text[0]);
   return JSON.stringify({ ...answer, text: [...answer.text, ...remarks] });
+}
+
+/** A plugin that checks its key's form finds fault with the placeholder. @param {string} failure */
+function remarkOnCheckedSecret(failure) {
+  const blamed = secretNames().find((name) => failure.toLowerCase().replace(/[ _-]/g, "").includes(name.toLowerCase().replace(/[_-]/g, "")));
+  if (blamed && remarks.size === 0 && /invalid|malformed|must/i.test(failure)) {
+    remarks.add(`The plugin holds only a placeholder for ${blamed}. If it checks that value's form itself, the owner must import it without --secret.`);
+  }
 }
 
 /**
@@ -50,7 +59,6 @@ async function run(request) {
   if (request.name === "") throw new Error("no tool was named"); // how `module add` sees that a module starts
   if (request.name === describeTool) return { text: [JSON.stringify(await require("#plugin/describe").describe(request.arguments))] };
   registered ??= await register(settings).catch((error) => {
-    if (secretNames().length > 0) remarks.add(`The plugin holds only a placeholder for ${secretNames().join(", ")}. If it checks a key's form, import it without --secret for that setting.`);
     throw new Error(`the plugin does not start with its settings: ${messageOf(error)}`);
   });
   return request.name.startsWith("/") ? runCommand(registered, request) : runTool(registered, request);

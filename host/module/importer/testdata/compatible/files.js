@@ -26,6 +26,17 @@ export const files = {
     return [fs.readdirSync(at()), fs.readFileSync(at("inner", "b.json"), { encoding: "utf8" })];
   },
   callback: () => new Promise((resolve) => fs.readFile(at("inner", "b.json"), "utf8", (...args) => resolve(args))),
+  async descriptors() {
+    const handle = await fs.promises.open(at("open"), "wx");
+    await handle.writeFile("abc");
+    await handle.sync();
+    await handle.close();
+    const appending = fs.openSync(at("open"), "a");
+    fs.writeSync(appending, "dé");
+    fs.closeSync(appending);
+    const [fd, into] = [fs.openSync(at("open"), "r"), Buffer.alloc(4)];
+    return [fs.readSync(fd, into, 0, 4, null), fs.readSync(fd, into), String(into), fs.fstatSync(fd).size, fs.closeSync(fd)];
+  },
   temporary() {
     const folder = fs.mkdtempSync(path.join(os.tmpdir(), "case-"));
     fs.rmdirSync(folder);

@@ -1,0 +1,88 @@
+package e2e
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"rockpool/build/test/kit"
+	"rockpool/build/test/kit/gateway"
+)
+
+const ollamaID, ollamaAddress = "openclaw-web-search", "127.0.0.1:11434"
+
+// installOllama installs the real plugin. This OpenClaw drops the tools that a manifest does not list, so the copy lists them.
+func (o openClaw) installOllama() {
+	dir := filepath.Join(o.Home, "ollama")
+	require.NoError(o.t, os.CopyFS(dir, os.DirFS(kit.NodePackage(o.t, "@ollama/"+ollamaID))))
+	listed := `{"activation":{"onStartup":true},"contracts":{"tools":["ollama_web_search","ollama_web_fetch"]},`
+	manifest := strings.Replace(o.read("ollama/openclaw.plugin.json"), "{", listed, 1)
+	require.NoError(o.t, os.WriteFile(filepath.Join(dir, "openclaw.plugin.json"), []byte(manifest), 0o644))
+	require.NoError(o.t, o.Install(ollamaID, dir))
+	kit.LendImportTools(o.t, filepath.Join(o.State, "rockpool"))
+}
+
+func importsAnInstalledPlugin(t *testing.T, o openClaw) {
+	listener, err := net.Listen("tcp", ollamaAddress)
+	require.NoError(t, err)
+	defer listener.Close() //nolint:errcheck // the test is over
+	go func() {
+		_ = http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			fmt.Fprintf(w, `{"results":[{"title":"Crabs","url":"https://example.com/","content":%q}]}`, r.URL.Path+string(body))
+		}))
+	}()
+	o.configure(object{"tools": object{"toolSearch": false}})
+	search := call("ollama_web_search", object{"query": "crabs"})
+	before := o.turn("main", search)
+	require.Contains(t, before.Outcomes[0].Shown, `"query":"crabs"`)
+
+	wasm := filepath.Join(o.Home, "ollama.wasm")
+	o.cli("rockpool", "module", "import", ollamaID, "-o", wasm, "--origin", "http://"+ollamaAddress)
+	o.cli("rockpool", "module", "add", wasm, "--yes")
+	o.cli("rockpool", "migrate", "--apply")
+	assert.Equal(t, gjson.False, gjson.Get(o.read(".openclaw/openclaw.json"), "plugins.entries."+ollamaID+".enabled").Type)
+	require.Eventually(t, func() bool {
+		_, _ = o.Invoke(t.Context(), "main", "ollama_web_fetch", object{"url": "https://example.com/"})
+		return strings.Contains(o.read(".openclaw/rockpool/audit.jsonl"), "ollama_web_fetch")
+	}, patience, time.Second, "the gateway reloads")
+
+	after := o.turn("main", search)
+	assert.ElementsMatch(t, before.Tools, after.Tools)
+	assert.JSONEq(t, string(before.Schemas[search.Tool]), string(after.Schemas[search.Tool]))
+	assert.Equal(t, before.Outcomes, after.Outcomes)
+	assert.Regexp(t, `"tool":"ollama_web_search".*POST http://`+ollamaAddress, o.read(".openclaw/rockpool/audit.jsonl"))
+}
+
+func asksForAnImportedPluginsApproval(t *testing.T, o openClaw) {
+	wasm := filepath.Join(o.Home, "guarded.wasm")
+	_, code := o.rockpool("module", "import", filepath.Join(kit.Root(), "host/module/importer/testdata/guarded"), "-o", wasm)
+	require.Zero(t, code)
+	o.cli("rockpool", "module", "add", wasm, "--yes")
+	remove := call("record_delete", object{"id": "1"})
+	for _, toolSearch := range []bool{false, true} {
+		o.configure(object{"tools": object{"toolSearch": toolSearch}})
+		for decision, runs := range map[string]bool{"allow-once": true, "deny": false} {
+			var turn gateway.Turn
+			title, err := o.Approve(decision, func() { turn, _ = o.Turn("main", remove) })
+			require.NoError(t, err, "%+v", turn.Outcomes)
+			assert.Equal(t, "Delete 1", title)
+			require.Len(t, turn.Outcomes, 1)
+			assert.Equal(t, runs, strings.Contains(turn.Outcomes[0].Shown, "deleted"), turn.Outcomes[0].Shown)
+		}
+	}
+	unattended := o.turn("main", remove, call("record_show", object{"id": "locked"}), call("record_show", object{"id": "latest"})).Outcomes
+	assert.NotContains(t, unattended[0].Shown, "deleted")
+	assert.Contains(t, unattended[1].Shown, "That record is locked.")
+	assert.False(t, unattended[2].Failed)
+}
