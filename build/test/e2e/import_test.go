@@ -19,14 +19,16 @@ import (
 	"rockpool/build/test/kit/gateway"
 )
 
-const ollamaID, ollamaAddress = "openclaw-web-search", "127.0.0.1:11434"
+const ollamaID, ollamaAddress, ollamaKey = "openclaw-web-search", "127.0.0.1:11434", "sk-0123456789abcdef"
 
-// installOllama installs the real plugin. This OpenClaw drops the tools that a manifest does not list, so the copy lists them.
+// installOllama installs the real plugin. This OpenClaw drops the tools that a manifest does not list, so the copy
+// lists them. It gets a setting too, for migrate to carry.
 func (o openClaw) installOllama() {
 	dir := filepath.Join(o.Home, "ollama")
 	require.NoError(o.t, os.CopyFS(dir, os.DirFS(kit.NodePackage(o.t, "@ollama/"+ollamaID))))
 	listed := `{"activation":{"onStartup":true},"contracts":{"tools":["ollama_web_search","ollama_web_fetch"]},`
 	manifest := strings.Replace(o.read("ollama/openclaw.plugin.json"), "{", listed, 1)
+	manifest = strings.Replace(manifest, `"properties": {}`, `"properties": {"apiKey": {"type": "string"}}`, 1)
 	require.NoError(o.t, os.WriteFile(filepath.Join(dir, "openclaw.plugin.json"), []byte(manifest), 0o644))
 	require.NoError(o.t, o.Install(ollamaID, dir))
 	kit.LendImportTools(o.t, filepath.Join(o.State, "rockpool"))
@@ -42,15 +44,16 @@ func importsAnInstalledPlugin(t *testing.T, o openClaw) {
 			fmt.Fprintf(w, `{"results":[{"title":"Crabs","url":"https://example.com/","content":%q}]}`, r.URL.Path+string(body))
 		}))
 	}()
-	o.configure(object{"tools": object{"toolSearch": false}})
+	o.configure(object{"tools": object{"toolSearch": false}, "plugins": object{"entries": object{ollamaID: object{"config": object{"apiKey": ollamaKey}}}}})
 	search := call("ollama_web_search", object{"query": "crabs"})
 	before := o.turn("main", search)
 	require.Contains(t, before.Outcomes[0].Shown, `"query":"crabs"`)
 
 	wasm := filepath.Join(o.Home, "ollama.wasm")
-	o.cli("rockpool", "module", "import", ollamaID, "-o", wasm, "--origin", "http://"+ollamaAddress)
+	o.cli("rockpool", "module", "import", ollamaID, "-o", wasm, "--secret", "apiKey=http://"+ollamaAddress)
 	o.cli("rockpool", "module", "add", wasm, "--yes")
-	o.cli("rockpool", "migrate", "--apply")
+	assert.NotContains(t, o.cli("rockpool", "migrate", "--apply"), ollamaKey)
+	assert.Equal(t, ollamaKey, gjson.Get(o.read(".openclaw/openclaw.json"), "plugins.entries.rockpool.config."+ollamaID+".apiKey").Str)
 	assert.Equal(t, gjson.False, gjson.Get(o.read(".openclaw/openclaw.json"), "plugins.entries."+ollamaID+".enabled").Type)
 	require.Eventually(t, func() bool {
 		_, _ = o.Invoke(t.Context(), "main", "ollama_web_fetch", object{"url": "https://example.com/"})

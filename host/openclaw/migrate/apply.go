@@ -2,7 +2,9 @@ package migrate
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -47,7 +49,16 @@ func write(ctx context.Context, cli openclaw.CLI, changes []Change) (string, err
 	for _, change := range changes {
 		batch = append(batch, toolpolicy.Object{"path": change.Path.String(), "value": change.To})
 	}
-	out, err := cli.Run(ctx, "config", "set", "--batch-json", toolpolicy.JSON(batch))
+	file, err := os.CreateTemp("", "rockpool-migrate-") // only the owner can read it, unlike a command line
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.WriteString(toolpolicy.JSON(batch))
+	if err := errors.Join(err, file.Close()); err != nil {
+		return "", err
+	}
+	out, err := cli.Run(ctx, "config", "set", "--batch-file", file.Name())
 	return strings.TrimSpace(string(out)), err
 }
 

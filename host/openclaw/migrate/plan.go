@@ -31,6 +31,8 @@ type Plan struct {
 type Change struct {
 	Path     toolpolicy.Path
 	From, To any
+	// Hidden marks a value that is never shown.
+	Hidden bool
 }
 
 // New plans the switch for each module that replaces a plugin. The catalog has the gateway's settings.
@@ -124,7 +126,7 @@ func (p *Plan) set(path toolpolicy.Path, value any) {
 	if at := slices.IndexFunc(p.Changes, func(c Change) bool { return slices.Equal(c.Path, path) }); at >= 0 {
 		p.Changes[at].To = value
 	} else {
-		p.Changes = append(p.Changes, Change{path, p.before.Get(path), value})
+		p.Changes = append(p.Changes, Change{Path: path, From: p.before.Get(path), To: value})
 	}
 }
 
@@ -140,6 +142,8 @@ func (c Change) String() string {
 	from, wasList := c.From.([]any)
 	to, isList := c.To.([]any)
 	switch {
+	case c.Hidden:
+		return fmt.Sprintf("%s: the plugin's value, which is not shown", c.Path)
 	case wasList && isList && len(to) > len(from) && same(from, to[:len(from)]):
 		return fmt.Sprintf("%s: add %s", c.Path, toolpolicy.JSON(to[len(from):]))
 	case c.From == nil:

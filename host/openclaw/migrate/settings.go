@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/titanous/json5"
+
 	"rockpool/host/internal/config"
 	"rockpool/host/module/catalog"
 	"rockpool/host/openclaw"
@@ -90,14 +92,14 @@ func (s *takeover) alreadyHas(name string, value any) bool {
 func (s *takeover) carry(name string, value any, switching bool) {
 	path := s.section().To(name)
 	current := s.before.Get(path)
+	if s.module.Manifest.IsSecret(name) || s.module.Manifest.Settings[name] != nil && toolpolicy.Redacted(value) {
+		s.carryHidden(name, switching)
+		return
+	}
 	var why string
 	switch _, err := s.configured(toolpolicy.Object{name: value}); {
 	case s.module.Manifest.Settings[name] == nil:
 		why = "Rockpool has no such setting"
-	case s.module.Manifest.IsSecret(name):
-		why = "it is a secret, which would be shown here and on a command line"
-	case toolpolicy.Redacted(value):
-		why = "OpenClaw does not show its value"
 	case err != nil:
 		why = strings.TrimPrefix(err.Error(), "config: ")
 	case toolpolicy.Redacted(current):
@@ -106,6 +108,30 @@ func (s *takeover) carry(name string, value any, switching bool) {
 		s.set(path, value)
 	case !s.alreadyHas(name, value):
 		why = "it is " + toolpolicy.JSON(value) + ", and Rockpool keeps its own " + toolpolicy.JSON(current)
+	}
+	if why != "" && switching {
+		s.note("%s is not carried over: %s.", s.oldSection().To(name), why)
+	}
+}
+
+// carryHidden moves a secret, or another value that OpenClaw's command line hides, without showing it.
+// It reads OpenClaw's file, so a SecretRef or a ${VARIABLE} stays one.
+func (s *takeover) carryHidden(name string, switching bool) {
+	var file toolpolicy.Config
+	text, _ := config.ReadText(s.config.OpenClawFile())
+	_ = json5.Unmarshal(text, &file.Tree) // then the value is not found
+	path, value := s.section().To(name), file.Get(s.oldSection().To(name))
+	var why string
+	switch _, err := s.configured(toolpolicy.Object{name: value}); {
+	case s.before.Get(path) != nil:
+		why = "Rockpool keeps its own"
+	case value == nil:
+		why = "OpenClaw does not show its value; set " + path.String() + " yourself"
+	case err != nil:
+		why = "the module does not take its value"
+	default:
+		s.set(path, value)
+		s.Changes[len(s.Changes)-1].Hidden = true
 	}
 	if why != "" && switching {
 		s.note("%s is not carried over: %s.", s.oldSection().To(name), why)

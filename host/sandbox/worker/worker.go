@@ -8,7 +8,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"time"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
@@ -82,7 +81,6 @@ func load(ctx context.Context, pipe *Pipe, g abi, options Options) error {
 		// Even with no wall, a worker that finds no native code must fail, and not save that of an outline.
 		return err
 	}
-	time.Now().Zone() // reads the time zone's file while that is possible, for an imported plugin's dates
 	if err := options.Walls.Confine(options.CompiledDir, options.CompileOnly); err != nil {
 		return fmt.Errorf("could not be locked down: %w", err)
 	}

@@ -8,7 +8,7 @@ const fetchPackages = new Set(["undici", "node-fetch", "cross-fetch"]);
 function scriptFor(name) {
   if (name.startsWith("openclaw/")) return "#plugin/sdk";
   if (fetchPackages.has(name)) return "#web/fetch-package";
-  return `#node/${name.replace(/^node:|\/$|\/(posix|strict)$/g, "")}`;
+  return `#node/${name.replace(/^node:|\/$|\/posix$/g, "")}`;
 }
 
 /**

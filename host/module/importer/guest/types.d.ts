@@ -39,6 +39,7 @@ interface Uint8ArrayConstructor {
 declare module "@ungap/structured-clone";
 declare module "event-target-shim";
 declare module "fast-querystring";
+declare module "fflate";
 declare module "formdata-node";
 declare module "node-inspect-extracted";
 declare module "npm-*";

@@ -12,7 +12,7 @@ export async function runGuards({ guards }, event, context) {
   const params = { ...event.params };
   let approval;
   for (const { run, matcher } of guards.toSorted((a, b) => b.priority - a.priority)) {
-    if (Array.isArray(matcher) && !matcher.some((name) => name.toLowerCase() === toolName.toLowerCase())) continue;
+    if (Array.isArray(matcher) && !matcher.some((name) => name.includes("*") || name.toLowerCase() === toolName.toLowerCase())) continue;
     // oxlint-disable-next-line no-await-in-loop -- each sees the arguments as the one before left them
     const verdict = await run({ ...event, params }, { ...context, toolName, toolCallId });
     if (verdict?.block || verdict?.allow === false) {

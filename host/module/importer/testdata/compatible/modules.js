@@ -1,3 +1,4 @@
+import assert from "node:assert";
 import { createHash, createHmac, randomBytes, randomInt, timingSafeEqual } from "node:crypto";
 import EventEmitter, { once } from "node:events";
 import { createRequire } from "node:module";
@@ -7,8 +8,9 @@ import { Readable, Transform, Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { StringDecoder } from "node:string_decoder";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath, parse, pathToFileURL } from "node:url";
 import * as util from "node:util";
+import zlib from "node:zlib";
 import { failure } from "./web.js";
 
 const text = "aé€😀?>~";
@@ -24,6 +26,9 @@ export const modules = {
   random: () => [randomBytes(100_000).length, randomInt(5, 6), timingSafeEqual(Buffer.from("a"), Buffer.from("b"))],
   path: () => [path.join("a", "../b", "c/"), path.resolve("/a", "b", "/c", "d"), path.relative("/a/b", "/a/c"), path.parse("/a/b.tar.gz"), path.posix.sep],
   url: () => [fileURLToPath("file:///a%20b/c"), pathToFileURL("/a b/#c").href],
+  legacyUrl: () => ["hostname", "port", "path", "query"].map((part) => parse("https://example.com:8/a?b=1#c")[part]),
+  assert: () => Promise.all([() => assert(1), () => assert.strictEqual(1, "1"), () => assert.deepStrictEqual({ a: [1] }, { a: [1] }), () => assert.deepStrictEqual([1], [2])].map(failure)),
+  zlib: async () => [String(zlib.gunzipSync(await util.promisify(zlib.gzip)(text))), String(zlib.inflateSync(Buffer.from("eJxLTEoGAAJNASc=", "base64")))],
   query: () => [querystring.stringify({ a: [1, text], b: "" }), querystring.parse("a=1&a=b+c&d=%C3%A9&e")],
   async events() {
     const emitter = new EventEmitter();
