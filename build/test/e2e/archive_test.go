@@ -21,6 +21,7 @@ func TestInstallFromArchive(t *testing.T) {
 	archive := strings.TrimSpace(run(t, "go", "run", "-trimpath", "./build/pack", "plugin", out))
 	require.NoError(t, os.RemoveAll(filepath.Join(out, "plugin")))
 	require.NoError(t, o.Install("rockpool", archive))
+	o.installOllama()
 
 	o.check("loads cleanly and starts nothing", loadsCleanly)
 	require.NoError(t, o.Start())
@@ -32,6 +33,8 @@ func TestInstallFromArchive(t *testing.T) {
 	o.check("mends an update", func(t *testing.T, o openClaw) { mendsAnUpdate(t, o, archive) })
 	o.check("gives it after the update too", keys.keepsASecret)
 	o.check("removes the module", removesTheModule)
+	o.check("imports an installed plugin", importsAnInstalledPlugin)
+	o.check("asks for an imported plugin's approval", asksForAnImportedPluginsApproval)
 	o.leavesNothing(func() error { return syscall.Kill(processes(t)[o.host()].parent, syscall.SIGKILL) })
 }
 

@@ -30,8 +30,8 @@ func (o openClaw) installOllama() {
 	manifest := strings.Replace(o.read("ollama/openclaw.plugin.json"), "{", listed, 1)
 	manifest = strings.Replace(manifest, `"properties": {}`, `"properties": {"apiKey": {"type": "string"}}`, 1)
 	require.NoError(o.t, os.WriteFile(filepath.Join(dir, "openclaw.plugin.json"), []byte(manifest), 0o644))
-	require.NoError(o.t, o.Install(ollamaID, dir))
-	kit.LendImportTools(o.t, filepath.Join(o.State, "rockpool"))
+	o.configure(object{"plugins": object{"load": object{"paths": []string{dir}}}}) // `plugins install` takes no TypeScript
+	require.NoError(o.t, o.Allow(ollamaID))
 }
 
 func importsAnInstalledPlugin(t *testing.T, o openClaw) {
@@ -49,6 +49,7 @@ func importsAnInstalledPlugin(t *testing.T, o openClaw) {
 	before := o.turn("main", search)
 	require.Contains(t, before.Outcomes[0].Shown, `"query":"crabs"`)
 
+	kit.LendImportTools(t, filepath.Join(o.State, "rockpool"))
 	wasm := filepath.Join(o.Home, "ollama.wasm")
 	o.cli("rockpool", "module", "import", ollamaID, "-o", wasm, "--secret", "apiKey=http://"+ollamaAddress)
 	o.cli("rockpool", "module", "add", wasm, "--yes")

@@ -62,7 +62,7 @@ func inNode(t *testing.T, entry string, settings kit.Args, tool string, args kit
 	settingsJSON, _ := json.Marshal(settings)
 	request, _ := json.Marshal(kit.Args{"params": kit.Args{"name": tool, "arguments": args}})
 	packages := filepath.Dir(kit.NodePackage(t, "openclaw"))
-	cmd := exec.CommandContext(t.Context(), "env", "node", testdata(t, "native.mjs"), entry, string(settingsJSON), packages)
+	cmd := exec.CommandContext(t.Context(), "env", "node", "--no-warnings", testdata(t, "native.mjs"), entry, string(settingsJSON), packages)
 	cmd.Dir, cmd.Stdin = t.TempDir(), strings.NewReader(string(request))
 	cmd.Env = []string{"HOME=" + cmd.Dir, "TMPDIR=" + cmd.Dir, "PATH=" + kit.Path()}
 	out, err := cmd.CombinedOutput()
