@@ -60,7 +60,7 @@ func pluginManifest(modules []*manifest.Manifest) object {
 		"activation":  object{"onStartup": true},
 		"cliCommands": []object{{"name": PluginID, "description": "Run and manage Rockpool's modules", "hasSubcommands": true}},
 		"contracts":   object{"tools": tools}, "toolMetadata": metadata, "commandAliases": commands,
-		"configSchema": schema, "uiHints": hints, "configContracts": describeSecrets(modules),
+		"configSchema": schema, "uiHints": hints, "configGroups": groupSettings(modules), "configContracts": describeSecrets(modules),
 	}
 }
 

@@ -44,8 +44,8 @@ func TestGenerate(t *testing.T) {
 		"toolMetadata.a_get":    `{"profiles": ["coding"]}`,
 		"toolMetadata.a_extra":  `{"optional": true}`,
 		"commandAliases.#.name": `["a", "b"]`,
-		`uiHints.a\.root`:       `{"label": "Folder", "help": "Where.", "placeholder": "~/things"}`,
-		`uiHints.a\.agents`:     `{"label": "agents"}`,
+		`uiHints.a\.root`:       `{"label": "Folder", "help": "Where.", "placeholder": "~/things", "order": 2, "advanced": false}`,
+		`uiHints.a\.agents`:     `{"label": "agents", "order": 1, "advanced": false}`,
 		"configSchema.properties.a.properties": `{
 			"root": {"type": "string"},
 			"agents": {"type": "array", "default": ["main"]},
@@ -58,6 +58,28 @@ func TestGenerate(t *testing.T) {
 	}
 	assert.Equal(t, "$agents", gjson.GetBytes(files[CatalogFile], "0.tools.0.agents").String())
 	assert.JSONEq(t, `["main"]`, gjson.GetBytes(files[CatalogFile], "0.defaults.agents").Raw)
+}
+
+func TestMainSettingsComeFirst(t *testing.T) {
+	small, large := module(t, "a"), module(t, "b")
+	small.Tools = small.Tools[:1]
+	large.MainSettings = []string{"root", "readOnly"}
+	files, err := Generate([]*manifest.Manifest{small, large})
+	require.NoError(t, err)
+	plugin := gjson.ParseBytes(files[ManifestFile])
+	assert.Equal(t, []any{"b", "a"}, plugin.Get("configGroups.#.properties.0").Value())
+
+	hints := plugin.Get("uiHints").Map()
+	for name, order := range map[string]int{"b.root": 1, "b.readOnly": 2, "b.agents": 3, "b.enabled": 3} {
+		assert.EqualValues(t, order, hints[name].Get("order").Int(), name)
+	}
+	var unfolded []string
+	for name, hint := range hints {
+		if !hint.Get("advanced").Bool() {
+			unfolded = append(unfolded, name)
+		}
+	}
+	assert.ElementsMatch(t, []string{"a.agents", "a.root", "b.root", "b.readOnly"}, unfolded)
 }
 
 // installed is a plugin's folder with no generated files yet, and an OpenClaw that runs script.

@@ -4,18 +4,21 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"rockpool/host/module/manifest"
 )
 
-// uiHint is how OpenClaw's settings page shows one setting.
+// uiHint is how OpenClaw's settings page shows one setting. OpenClaw's config editor folds an advanced
+// one away, as it does one that does not say, and its set-up wizard asks for all the others.
 type uiHint struct {
 	Label       string `json:"label"`
 	Help        string `json:"help,omitempty"`
 	Placeholder string `json:"placeholder,omitempty"`
-	Advanced    bool   `json:"advanced,omitempty"`
+	Order       int    `json:"order,omitempty"`
+	Advanced    bool   `json:"advanced"`
 	Sensitive   *bool  `json:"sensitive,omitempty"`
 }
 
@@ -31,18 +34,23 @@ func describeSettings(modules []*manifest.Manifest) (schema object, hints map[st
 		Label: "State folder", Help: "Holds added modules, compiled code, caches and the audit log.",
 		Placeholder: "{openclaw}/rockpool", Advanced: true,
 	}}
-	hints["agents"] = uiHint{Label: "Agents", Help: "Settings that differ for one agent, by its id."}
+	hints["agents"] = uiHint{Label: "Agents", Help: "Settings that differ for one agent, by its id.", Advanced: true}
 	overrides := object{}
 	for _, m := range modules {
-		hints[m.Name] = uiHint{Label: m.Name, Help: m.Description}
+		hints[m.Name] = uiHint{Label: m.Name, Help: m.Description, Advanced: true}
 		hints["agents.*."+m.Name] = hints[m.Name]
 		all := maps.Clone(switches)
 		maps.Insert(all, maps.All(m.Settings))
 		all["readOnly"] = switches["readOnly"] // a module's own default must not pass for the owner's choice
 		settings, withoutDefaults := object{}, object{}
+		main := mainSettings(m)
 		for name, setting := range all {
 			described, hint := describeSetting(name, *setting)
-			hints[m.Name+"."+name], hints["agents.*."+m.Name+"."+name] = hint, hint
+			place := slices.Index(main, name)
+			hint.Order, hint.Advanced = cmp.Or(place+1, len(main)+1), true
+			hints["agents.*."+m.Name+"."+name] = hint
+			hint.Advanced = place < 0
+			hints[m.Name+"."+name] = hint
 			// OpenClaw fills in defaults, which in an agent's section would override the module's own.
 			override := *described
 			override.Default = nil
@@ -52,6 +60,24 @@ func describeSettings(modules []*manifest.Manifest) (schema object, hints map[st
 	}
 	sections["agents"] = object{"type": "object", "additionalProperties": openObject(overrides)}
 	return openObject(sections), hints
+}
+
+// mainSettings are those that the module lists as such, or else all of its own.
+func mainSettings(m *manifest.Manifest) []string {
+	if len(m.MainSettings) > 0 {
+		return m.MainSettings
+	}
+	return slices.Sorted(maps.Keys(m.Settings))
+}
+
+// groupSettings gives each module a part of the settings page. Those with more tools and commands come first.
+func groupSettings(modules []*manifest.Manifest) []object {
+	mostOffered := func(a, b *manifest.Manifest) int { return cmp.Compare(len(b.Names()), len(a.Names())) }
+	groups := []object{}
+	for _, m := range slices.SortedStableFunc(slices.Values(modules), mostOffered) {
+		groups = append(groups, object{"id": m.Name, "title": m.Name, "properties": []string{m.Name}})
+	}
+	return groups
 }
 
 func closedObject(properties object) object {

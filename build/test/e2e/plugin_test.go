@@ -85,12 +85,23 @@ func (o openClaw) makeInstall() {
 
 func labelsSettings(t *testing.T, o openClaw) {
 	var schema struct {
-		UIHints map[string]struct{ Label, Placeholder string }
+		UIHints map[string]struct {
+			Label, Placeholder string
+			Order              int
+			Advanced           bool
+			Groups             []struct{ ID string }
+		}
 	}
 	require.NoError(t, o.RPC("config.schema", object{}, &schema))
 	hint := schema.UIHints["plugins.entries.rockpool.config.briefs.briefsDir"]
 	assert.Equal(t, "Briefs folder", hint.Label)
 	assert.Equal(t, "~/research/briefs", hint.Placeholder)
+	assert.Equal(t, 1, hint.Order)
+	assert.False(t, hint.Advanced)
+	assert.True(t, schema.UIHints["plugins.entries.rockpool.config.briefs.maxBriefChars"].Advanced)
+	groups := schema.UIHints["plugins.entries.rockpool.config"].Groups
+	require.NotEmpty(t, groups)
+	assert.Equal(t, "notes", groups[0].ID)
 
 	assert.Equal(t, "Read-only", schema.UIHints["plugins.entries.rockpool.config.agents.*.notes.readOnly"].Label)
 

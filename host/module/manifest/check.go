@@ -66,6 +66,11 @@ func (m *Manifest) checkSettings() error {
 			return fmt.Errorf("setting %q is a secret, so it must be a string with no default", name)
 		}
 	}
+	for _, name := range m.MainSettings {
+		if m.Settings[name] == nil && name != "readOnly" {
+			return fmt.Errorf("mainSettings has %.70q, which is not a setting", name)
+		}
+	}
 	return nil
 }
 

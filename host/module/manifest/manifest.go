@@ -22,6 +22,8 @@ type Manifest struct {
 	ABI         ABI    `json:"abi,omitempty"`
 
 	Settings map[string]*jsonschema.Schema `json:"settings,omitempty"`
+	// MainSettings are those that most owners change, in the order for a settings page.
+	MainSettings []string `json:"mainSettings,omitempty"`
 	// Grants are left for package grant, which has each read by its kind.
 	Grants   map[string]json.RawMessage `json:"grants,omitempty"`
 	Limits   Limits                     `json:"limits,omitzero"`
