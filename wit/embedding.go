@@ -8,8 +8,10 @@ const (
 )
 
 const (
-	// MaxEmbedText is the longest text to embed, and MaxEmbedTexts the most texts in a batch.
-	MaxEmbedText, MaxEmbedTexts = 32 << 10, 256
+	// MaxEmbedText is the longest text to embed.
+	MaxEmbedText = 32 << 10
+	// MaxEmbedTexts is the most texts in a batch.
+	MaxEmbedTexts = 256
 
 	// WakePrefix and a grant's name are the name of the call that says that the grant's background work is done.
 	WakePrefix = "@"

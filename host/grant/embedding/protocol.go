@@ -7,7 +7,11 @@ import "rockpool/wit"
 const Command = "encoder"
 
 // The files of one model.
-const ConfigName, TokenizerName, WeightsName = "config.json", "tokenizer.json", "model.safetensors"
+const (
+	ConfigName    = "config.json"
+	TokenizerName = "tokenizer.json"
+	WeightsName   = "model.safetensors"
+)
 
 // Request is a message to an encoder.
 type Request struct {

@@ -70,7 +70,7 @@ func (r Rules) Right(s kind.Setup) kind.Right {
 // Examine implements kind.Rules. The asset grant reports missing files.
 func (r Rules) Examine(ctx context.Context, s kind.Setup) []kind.Finding {
 	g := r.open(s)
-	defer g.Close()
+	defer func() { _ = g.Close() }()
 	if _, err := g.check(); err != nil {
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 // phraseKeys gives a key for each unit of text that is the same whatever its case and accents. Beyond
 // the Latin script it is the stem's, since Russian, say, inflects even a name that it quotes. The end of a sentence is a zero.
 func phraseKeys(text string) (keys []uint64) {
-	units := appendUnits(nil, text)
+	units := unitsOf(text)
 	for i, t := range units {
 		if i > 0 && endsSentence(text, units[i-1], t) {
 			keys = append(keys, 0)
@@ -27,7 +27,7 @@ func phraseKeys(text string) (keys []uint64) {
 // nameKey is the key of a whole name. Case, accents and punctuation do not count.
 func nameKey(name string) uint64 {
 	key := uint64(hashSeed)
-	for _, t := range appendUnits(nil, name) {
+	for _, t := range unitsOf(name) {
 		key = mix(key ^ keyOf(fold(name[t.start:t.end])))
 	}
 	return key
@@ -53,7 +53,7 @@ func (q *parsedQuery) quotesInPassing() bool {
 	for _, p := range q.required {
 		quoted += len(p.units)
 	}
-	return quoted > 0 && len(appendUnits(nil, q.text)) > 2*quoted
+	return quoted > 0 && len(unitsOf(q.text)) > 2*quoted
 }
 
 // allows checks the phrases against a document's text.
@@ -110,7 +110,7 @@ type neighbours struct{ first, second int }
 
 // neighboursIn gives, for each such two within a sentence, the fewest units that stand between them.
 func (m Matcher) neighboursIn(text string) map[neighbours]int {
-	found, last, between, units := map[neighbours]int{}, -1, 0, appendUnits(nil, text)
+	found, last, between, units := map[neighbours]int{}, -1, 0, unitsOf(text)
 	for i, t := range units {
 		if last >= 0 && endsSentence(text, units[i-1], t) {
 			last = -1

@@ -77,8 +77,8 @@ func isLetter(b byte) bool { return (b|0x20)-'a' < 26 }
 func isDigit(b byte) bool  { return b-'0' < 10 }
 func isUpper(b byte) bool  { return b-'A' < 26 }
 
-// appendUnits appends the words, ideographs and syllables of text.
-func appendUnits(units []token, text string) []token {
+// unitsOf gives the words, ideographs and syllables of text.
+func unitsOf(text string) (units []token) {
 	for t := nextUnit(text, 0); t.start < t.end; t = nextUnit(text, t.end) {
 		units = append(units, t)
 	}
