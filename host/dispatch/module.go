@@ -103,7 +103,7 @@ func (m *module) seeSetting(setting string) string {
 
 func (m *module) sameAs(c *catalog.Catalog, other *catalog.Module) bool {
 	setUp := func(c *catalog.Catalog, m *catalog.Module) []any {
-		return []any{m.Path, m.Digest(), m.Settings, m.Secrets, c.Config.Sections[m.Name()], c.Config.Agents, c.Config.WorkspaceDirs}
+		return []any{m.Path, m.Digest(), m.Settings, m.Secrets, c.Config.Sections[m.Name()], c.Config.Agents, c.Config.WorkspaceDirs, c.OwnFiles()}
 	}
 	return reflect.DeepEqual(setUp(m.catalog, m.Module), setUp(c, other))
 }

@@ -11,8 +11,8 @@ import (
 
 // wake tells a module that a grant's background work is done. It is a call that nobody waits for.
 func (h *Host) wake(m *module, grant, worker string) {
-	c := &call{host: h, module: m, request: wit.Request{Name: wit.WakePrefix + grant}}
-	c.record = audit.Record{Time: time.Now().UTC(), Via: "background", Tool: c.request.Name, Module: m.Name(), Digest: m.Digest()}
+	c := &call{host: h, module: m, request: wit.Request{Name: wit.WakePrefix + grant, Agent: m.catalog.Config.Agent}}
+	c.record = audit.Record{Time: time.Now().UTC(), Via: "background", Agent: c.request.Agent, Tool: c.request.Name, Module: m.Name(), Digest: m.Digest()}
 	c.turn = m.supervisor.Enqueue(supervisor.Needs{ReadOnly: true, Worker: worker})
 	defer c.turn.Leave()
 	defer c.grants.Close()

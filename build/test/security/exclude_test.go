@@ -15,10 +15,11 @@ func TestExcludedPathsAreOutOfReach(t *testing.T) {
 	t.Parallel()
 	p := newPool(t, args{"exclude": []string{
 		"Private", "**/*.secret.md", "Work/Café/", "Diary/**", "/top.md", "~/granted/home.md", "[old]", "*.{key,pem}.md", "granted/Above",
+		"$HOME/granted/variable.md", "{openclaw}/../granted/state.md", "{workspace}/Desk", "Users/{agent}",
 	}})
 	hidden := []string{
 		"Private/a.md", "deep/private/a.md", "a.secret.md", "mixed/A.SECRET.md", "Work/Cafe\u0301/a.md", "Diary/a.md", "top.md", "home.md", "[old]/a.md",
-		"a.pem.md", "Above/a.md",
+		"a.pem.md", "Above/a.md", "variable.md", "state.md", "Desk/a.md", "Users/main/a.md",
 	}
 	for _, path := range hidden {
 		p.Write("granted/"+path, secret)

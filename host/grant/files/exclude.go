@@ -15,6 +15,9 @@ type exclusions []string
 
 var escapeGlob = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
 
+// forAnyAgent widens a pattern to every agent's place, since a grant may be shared by several.
+var forAnyAgent = strings.NewReplacer("{workspace}/", "", "{agent}", "*")
+
 // exclusionsIn reads each of the owner's patterns in every way that it could be meant, since hiding too little is a leak.
 // One that does not start at the root holds at any depth, and so also when an agent's root lies partway along it.
 func (g *Grant) exclusionsIn(root string) (globs exclusions) {
@@ -34,8 +37,8 @@ func (g *Grant) exclusionsIn(root string) (globs exclusions) {
 		}
 	}
 	for _, pattern := range g.exclude {
-		switch pattern = strings.TrimSpace(pattern); {
-		case strings.HasPrefix(pattern, "~/") && g.config != nil:
+		switch pattern = forAnyAgent.Replace(strings.TrimSpace(pattern)); {
+		case g.config != nil && g.config.ExpandStart(pattern) != pattern:
 			add("", paths.Real(g.config.Expand(pattern)))
 		case strings.HasPrefix(pattern, "/") || strings.HasPrefix(pattern, "./"):
 			add("", paths.Real("/"+pattern))

@@ -57,6 +57,9 @@ func (*Session) GrepLines(ctx context.Context, g *Grant, request wit.LinesReques
 		return nil, err
 	}
 	defer p.close()
+	if p.stat != nil && p.stat.Size > maxGrepFile {
+		return nil, wit.TooLarge.Errorf("%q is over the limit of %d MiB for a search", p.path(), maxGrepFile>>20)
+	}
 	content, err := p.readAll()
 	if err != nil {
 		return nil, explain(p.path(), err)

@@ -36,3 +36,13 @@ func TestReadRanges(t *testing.T) {
 	_, err = read(files.VerbRead, wit.Range{Length: 1}, wit.Range{Length: math.MaxInt64})
 	assert.True(t, wit.TooLarge.Is(err))
 }
+
+func TestGrepLinesRefusesAFileThatGrepSkipsAsTooLarge(t *testing.T) {
+	root := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(root, "huge.csv"), nil, 0o600))
+	require.NoError(t, os.Truncate(filepath.Join(root, "huge.csv"), 16<<20+1))
+	grant := files.New(files.Rules{Common: kind.Common{Kind: files.KindFolder}, Verbs: []files.Verb{files.VerbRead, files.VerbList}}, kind.Setup{}, root)
+
+	_, err := new(files.Session).GrepLines(t.Context(), grant, wit.LinesRequest{Target: wit.Target{Path: "huge.csv"}, Pattern: "a", Limit: 1})
+	assert.True(t, wit.TooLarge.Is(err), err)
+}

@@ -82,7 +82,7 @@ func (c *Config) secretFile(secret Secret) string {
 	return c.Expand(cmp.Or(c.SecretProviders[secret.provider].Path, secret.id))
 }
 
-// secretFiles are those of every provider, and of every reference in any module's or agent's settings.
+// secretFiles are those of every provider, and of every reference in any module's or agent's settings, in order.
 func (c *Config) secretFiles() (files []string) {
 	for provider := range c.SecretProviders {
 		files = append(files, c.secretFile(Secret{provider: provider}))
@@ -96,7 +96,8 @@ func (c *Config) secretFiles() (files []string) {
 			}
 		}
 	}
-	return files
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 func (c *Config) readSecret(secret Secret) (string, error) {

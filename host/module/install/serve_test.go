@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"rockpool/build/test/kit"
 	"rockpool/host/module/wasmfile"
 )
 
@@ -41,4 +42,17 @@ func TestServeFollowsAddsAndRemoves(t *testing.T) {
 	o.ok("module", "remove", "journal")
 	told()
 	session.Call("journal_list", nil).Fails("there is no")
+}
+
+func TestARunningModuleLosesAFileThatHasBecomeASecret(t *testing.T) {
+	o := newOwner(t)
+	o.WithModules(map[string]string{"notes": kit.Wasm(t, "notes")})
+	o.Write("vault/keys.json", "{}")
+	o.Configure(object{"notes": object{"root": "~/vault"}})
+	session := o.Serve()
+	session.Call("research_read_file", object{"path": "keys.json"}).OK()
+
+	o.Configure(object{"notes": object{"root": "~/vault"}, "secretProviders": object{"keys": object{"path": "~/vault/keys.json"}}})
+	o.add(o.file(journal(t), ""))
+	session.Call("research_read_file", object{"path": "keys.json"}).Fails("own files")
 }
