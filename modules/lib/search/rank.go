@@ -124,19 +124,22 @@ type shortlist struct {
 	*ranking
 	limit int
 	best  []candidate
-	// floor is a score that is known to be too low.
-	floor float64
+	// floor is the worst hit that is known to be on the list.
+	floor Hit
 }
 
 // offer considers a document, if it may take part.
 func (l *shortlist) offer(segment, document int, score float64) {
 	id := l.segments[segment].ids[document]
-	if barred := l.barred[segment]; score <= l.floor || barred != nil && barred[document] || l.Keep != nil && !l.Keep(id) {
+	if score < l.floor.Score || score == l.floor.Score && id < l.floor.ID {
+		return
+	}
+	if barred := l.barred[segment]; barred != nil && barred[document] || l.Keep != nil && !l.Keep(id) {
 		return
 	}
 	if l.best = append(l.best, candidate{Hit: Hit{ID: id, Score: score}, segment: segment, document: document}); len(l.best) == 2*l.limit {
 		l.best = l.sorted()
-		l.floor = l.best[l.limit-1].Score
+		l.floor = l.best[l.limit-1].Hit
 	}
 }
 
@@ -187,9 +190,10 @@ func (r *ranking) byWords(limit int) []candidate {
 	if len(r.neighbours) == 0 {
 		all = math.MaxFloat32 // word order cannot raise them
 	}
-	for i, s := range slices.Backward(r.segments) { // the latest first, as they win ties
+	for i, s := range slices.Backward(r.segments) { // the latest first, as they mostly win ties
 		for document := len(s.ids); ; {
-			if document = s.buffer.previous(document, wordScore{float32(best.floor), all}); document < 0 {
+			justBelow := math.Nextafter32(float32(best.floor.Score), 0)
+			if document = s.buffer.previous(document, wordScore{justBelow, all}); document < 0 {
 				break
 			}
 			score := s.buffer.scores[document]
@@ -206,7 +210,7 @@ func (r *ranking) withMeaning(found []candidate) []candidate {
 	closest := shortlist{ranking: r, limit: 2 * candidates}
 	for i, s := range slices.Backward(r.segments) {
 		for document, text := range slices.Backward(s.embedded) {
-			if closeness := r.question.roughCloseness(text.vectors); closeness > closest.floor {
+			if closeness := r.question.roughCloseness(text.vectors); closeness > closest.floor.Score {
 				closest.offer(i, document, closeness)
 			}
 		}
