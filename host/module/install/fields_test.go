@@ -63,11 +63,11 @@ func fieldsOf(t *testing.T, text string) map[place]string {
 		switch k := value.Kind(); {
 		case k == reflect.Struct:
 			for field, inner := range value.Fields() {
-				if !field.IsExported() || field.Name == "Grants" {
-					continue
-				} else if holdsParts(field.Type) {
+				switch {
+				case !field.IsExported() || field.Name == "Grants":
+				case holdsParts(field.Type):
 					walk(part+"."+field.Name, inner)
-				} else {
+				default:
 					fields[place{part, value.Type().Name() + "." + field.Name}] = kind.JSON(inner.Interface())
 				}
 			}
