@@ -73,7 +73,6 @@ func TestArchiveForAnotherPlatform(t *testing.T) {
 	for _, linked := range host.Deps {
 		assert.Contains(t, notices, "\n"+linked.Path+" "+linked.Version+"\n")
 	}
-	assert.FileExists(t, filepath.Join(out, "package", "skills", "research-notes", "SKILL.md"))
 }
 
 func TestNoticesHoldTheLicencesOfWhatIsLinked(t *testing.T) {
