@@ -57,7 +57,7 @@ func TestArchiveForAnotherPlatform(t *testing.T) {
 	output, err := exec.Command("tar", "-xzf", archive, "-C", out).CombinedOutput()
 	require.NoError(t, err, "%s", output)
 
-	bin := filepath.Join(out, "package", "bin", "darwin-arm64")
+	bin := filepath.Join(out, "package", binaries, "darwin-arm64")
 	program, err := exec.LookPath(filepath.Join(bin, "rockpool"))
 	require.NoError(t, err)
 	binary, err := macho.Open(program)

@@ -13,8 +13,10 @@ import (
 // shipped are the files that go into a package as they are.
 var shipped = []string{"package.json", "README.md", "LICENSE", "host/openclaw/shim/*.js", "docs/*.md"}
 
-// A package holds one platform's binary, because OpenClaw copies the whole plugin each time that it
-// loads it.
+// binaries is where a package holds its platform's folder. Each time that OpenClaw loads a plugin, the gateway stands
+// still while it copies and hashes all but node_modules: 21 ms of processor time with this name, and 270 ms without.
+const binaries = "bin/node_modules"
+
 func packPlugin(ctx context.Context, out string) error {
 	older, _ := filepath.Glob(filepath.Join(out, "rockpool-*.tgz"))
 	for _, path := range append(older, filepath.Join(out, "plugin")) {
@@ -40,7 +42,7 @@ func pack(ctx context.Context, dir, out, platform string) error {
 	if err := errors.Join(copyShipped(dir), generate(dir), writeNotices(ctx, dir, platform)); err != nil {
 		return err
 	}
-	if err := buildBinary(ctx, filepath.Join(dir, "bin", platform), platform); err != nil {
+	if err := buildBinary(ctx, filepath.Join(dir, binaries, platform), platform); err != nil {
 		return err
 	}
 	npmPackage, err := os.ReadFile("package.json")

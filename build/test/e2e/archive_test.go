@@ -26,6 +26,7 @@ func TestInstallFromArchive(t *testing.T) {
 	o.check("loads cleanly and starts nothing", loadsCleanly)
 	require.NoError(t, o.Start())
 	o.check("compiles ahead of the first call", compilesAhead)
+	o.check("keeps the binary out of OpenClaw's copies", isCopiedWithoutTheBinary)
 	o.check("runs tools", func(t *testing.T, o openClaw) { writesAndReads(t, o, "Hello from an archive.") })
 	o.check("adds a module from a registry", addsFromARegistry)
 	keys := newKeyServer(t)
@@ -50,4 +51,11 @@ func loadsCleanly(t *testing.T, o openClaw) {
 func compilesAhead(t *testing.T, o openClaw) {
 	assert.Eventually(t, func() bool { return o.compiled() && len(o.descendants("rockpool")) == 0 },
 		patience, poll, "the cache fills, and no host runs before the first call")
+}
+
+// OpenClaw copies a plugin while it retires the last copy, and warns if that takes 5 seconds.
+func isCopiedWithoutTheBinary(t *testing.T, o openClaw) {
+	copied := run(t, "find", filepath.Join(o.State, "tmp", "plugin-captures"), "-type", "f")
+	assert.Contains(t, copied, "/connection.js\n")
+	assert.NotRegexp(t, `(?m)/rockpool$|\.wasm$`, copied)
 }

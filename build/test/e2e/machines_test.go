@@ -23,13 +23,13 @@ console.log(await findBinary({ root, builds: root }, console.log).catch((error) 
 func TestTheShimFindsABinaryThatTheMachineRuns(t *testing.T) {
 	node := newOpenClaw(t).Runtime
 	for name, c := range map[string]struct{ platform, machine, processor, installed, want string }{
-		"x64 Node and arm64 Go on one Mac": {"darwin", "x86_64", "VirtualApple @ 2.50GHz", "bin/darwin-arm64/rockpool", "bin/darwin-arm64/rockpool"},
-		"arm64 Node and x64 Go on one Mac": {"darwin", "arm64", "Apple M2", "bin/darwin-amd64/rockpool", "bin/darwin-amd64/rockpool"},
-		"x64 Node on Apple silicon":        {"darwin", "x86_64", "Apple M2", "bin/linux-amd64/rockpool", "ends in darwin-arm64.tgz"},
-		"an Intel Mac":                     {"darwin", "x86_64", "Intel(R) Core(TM) i7", "bin/darwin-arm64/rockpool", "ends in darwin-amd64.tgz"},
-		"Linux on arm64":                   {"linux", "aarch64", "Cortex-A76", "bin/linux-arm64/rockpool", "bin/linux-arm64/rockpool"},
-		"a processor that has no package":  {"linux", "armv7l", "ARMv7", "bin/linux-arm64/rockpool", "no Rockpool package for linux-armv7l"},
-		"Windows, from a package":          {"win32", "x86_64", "Intel", "bin/linux-amd64/rockpool", "WSL2"},
+		"x64 Node and arm64 Go on one Mac": {"darwin", "x86_64", "VirtualApple @ 2.50GHz", "bin/node_modules/darwin-arm64/rockpool", "darwin-arm64/rockpool"},
+		"arm64 Node and x64 Go on one Mac": {"darwin", "arm64", "Apple M2", "bin/node_modules/darwin-amd64/rockpool", "darwin-amd64/rockpool"},
+		"x64 Node on Apple silicon":        {"darwin", "x86_64", "Apple M2", "bin/node_modules/linux-amd64/rockpool", "ends in darwin-arm64.tgz"},
+		"an Intel Mac":                     {"darwin", "x86_64", "Intel(R) Core(TM) i7", "bin/node_modules/darwin-arm64/rockpool", "ends in darwin-amd64.tgz"},
+		"Linux on arm64":                   {"linux", "aarch64", "Cortex-A76", "bin/node_modules/linux-arm64/rockpool", "linux-arm64/rockpool"},
+		"a processor that has no package":  {"linux", "armv7l", "ARMv7", "bin/node_modules/linux-arm64/rockpool", "no Rockpool package for linux-armv7l"},
+		"Windows, from a package":          {"win32", "x86_64", "Intel", "bin/node_modules/linux-amd64/rockpool", "WSL2"},
 		"Windows, from git":                {"win32", "x86_64", "Intel", "go.mod", "WSL2"},
 	} {
 		root := t.TempDir()

@@ -50,7 +50,7 @@ func TestTheArm64PackageRuns(t *testing.T) {
 	archives, _ := filepath.Glob(filepath.Join(out, "*.tgz"))
 	require.Len(t, archives, 1)
 	require.NoError(t, exec.Command("tar", "-xzf", archives[0], "-C", out).Run())
-	binary := filepath.Join(out, "package", "bin", "linux-arm64", "rockpool")
+	binary := filepath.Join(out, "package", "bin", "node_modules", "linux-arm64", "rockpool")
 
 	// Without binfmt_misc the system cannot start an arm64 worker. So once the host
 	// runs, a script that starts the emulator takes the place of its file.

@@ -26,7 +26,7 @@ const NO_GO =
  */
 export async function findBinary({ root, builds }, say) {
   const platforms = platformsThatRunHere();
-  const packaged = platforms.map((platform) => join(root, "bin", platform, "rockpool")).find((path) => existsSync(path));
+  const packaged = platforms.map((platform) => join(root, "bin", "node_modules", platform, "rockpool")).find((path) => existsSync(path));
   if (packaged) return packaged;
   if (!existsSync(join(root, "go.mod"))) {
     throw new Error(
