@@ -1,9 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -83,8 +83,8 @@ func (e edit) applyTo(text string) (string, int, error) {
 	}
 	// Nobody can see, and so nobody can copy, how a file composes its accents.
 	for _, old := range []string{e.OldText, norm.NFD.String(e.OldText), norm.NFC.String(e.OldText)} {
-		if result, n, err := replace([]byte(text), []byte(old), []byte(e.NewText), e.ReplaceAll); !errors.Is(err, errNoMatch) {
-			return string(result), n, err
+		if result, n, err := replace(text, old, e.NewText, e.ReplaceAll); !errors.Is(err, errNoMatch) {
+			return result, n, err
 		}
 	}
 	if mask, found := maskedSecret(text, e.OldText); found {
@@ -95,52 +95,51 @@ func (e edit) applyTo(text string) (string, int, error) {
 
 var errNoMatch = errors.New("old_text has 0 matches")
 
-var lf, crlf = []byte("\n"), []byte("\r\n")
-
 // replace changes only what old matches. Unless old has a CR itself, its LFs
 // match CRLFs too, and the new text takes the line ends of the place it goes to.
-func replace(content, old, replacement []byte, all bool) (result []byte, n int, err error) {
-	if len(old) == 0 {
-		return nil, 0, errors.New("old_text is empty; to add text at the end, use research_append_file")
+func replace(content, old, replacement string, all bool) (string, int, error) {
+	if old == "" {
+		return "", 0, errors.New("old_text is empty; to add text at the end, use research_append_file")
 	}
 	view, forCRLF := content, replacement
-	if bytes.IndexByte(old, '\r') < 0 && bytes.Contains(content, crlf) {
-		view = bytes.ReplaceAll(content, crlf, lf)
-		forCRLF = bytes.ReplaceAll(bytes.ReplaceAll(replacement, crlf, lf), lf, crlf)
+	hasCRLF := !strings.Contains(old, "\r") && strings.Contains(content, "\r\n")
+	if hasCRLF {
+		view, forCRLF = strings.ReplaceAll(content, "\r\n", "\n"), lines.Convert(replacement, "\r\n")
 	}
-	if n, err = countMatches(view, old, all); err != nil {
-		return nil, 0, err
+	n, err := countMatches(view, old, all)
+	if err != nil {
+		return "", 0, err
 	}
 	size := len(content) + n*(len(forCRLF)-len(old))
 	if size > wit.MaxRead {
-		return nil, 0, fmt.Errorf("%s would make the file %d MiB, which is over the limit", sdk.Plural(n, "replacement"), size>>20)
+		return "", 0, fmt.Errorf("%s would make the file %d MiB, which is over the limit", sdk.Plural(n, "replacement"), size>>20)
 	}
-	result = make([]byte, 0, max(size, 0))
-	hasCRLF := len(view) < len(content)
-	lineEnd, at := -1, 0
+	if !hasCRLF {
+		return strings.ReplaceAll(content, old, replacement), n, nil
+	}
+	var result strings.Builder
+	result.Grow(max(size, 0))
+	lineEnd, at := 0, 0
 	for range n {
-		gap := bytes.Index(view, old)
+		gap := strings.Index(view, old)
 		view = view[gap+len(old):]
-		start, end := at+gap, at+gap+len(old)
-		text := replacement
-		if hasCRLF {
-			start = advance(content, at, gap)
-			end = advance(content, start, len(old))
-			if lineEnd < start {
-				lineEnd = nextLineEnd(content, start)
-			}
-			if endsWithCRLF(content, lineEnd) {
-				text = forCRLF
-			}
+		start, text := advance(content, at, gap), replacement
+		if lineEnd <= start {
+			lineEnd = lines.End(content, start)
 		}
-		result, at = append(append(result, content[at:start]...), text...), end
+		if content[lineEnd-1] != '\n' || strings.HasSuffix(content[:lineEnd], "\r\n") { // a last line with no end counts as CRLF
+			text = forCRLF
+		}
+		result.WriteString(content[at:start] + text)
+		at = advance(content, start, len(old))
 	}
-	return append(result, content[at:]...), n, nil
+	result.WriteString(content[at:])
+	return result.String(), n, nil
 }
 
-func countMatches(view, old []byte, all bool) (int, error) {
-	n := bytes.Count(view, old)
-	if n == 1 && !all && bytes.Contains(view[bytes.Index(view, old)+1:], old) {
+func countMatches(view, old string, all bool) (int, error) {
+	n := strings.Count(view, old)
+	if n == 1 && !all && strings.Contains(view[strings.Index(view, old)+1:], old) {
 		n = 2 // they overlap, as "aa" does in "aaa"
 	}
 	switch {
@@ -153,24 +152,12 @@ func countMatches(view, old []byte, all bool) (int, error) {
 }
 
 // advance moves past n bytes, counting a CRLF as one.
-func advance(content []byte, at, n int) int {
+func advance(content string, at, n int) int {
 	for ; n > 0; n-- {
-		if content[at] == '\r' && at+1 < len(content) && content[at+1] == '\n' {
+		if strings.HasPrefix(content[at:], "\r\n") {
 			at++
 		}
 		at++
 	}
 	return at
-}
-
-func nextLineEnd(content []byte, from int) int {
-	if i := bytes.IndexByte(content[from:], '\n'); i >= 0 {
-		return from + i
-	}
-	return len(content)
-}
-
-// endsWithCRLF is asked only about a file that has CRLFs, so a last line with no end counts as one.
-func endsWithCRLF(content []byte, lineEnd int) bool {
-	return lineEnd == len(content) || lineEnd > 0 && content[lineEnd-1] == '\r'
 }

@@ -60,10 +60,10 @@ func FuzzReplaceAll(f *testing.F) {
 		if err != nil || old == "" || strings.ContainsAny(old, "\r\ufffd") {
 			return
 		}
-		got, n, err := replace([]byte(content), []byte(old), []byte("X"), true)
+		got, n, err := replace(content, old, "X", true)
 		require.Equal(t, len(pattern.FindAllString(content, -1)), n)
 		if err == nil {
-			require.Equal(t, pattern.ReplaceAllLiteralString(content, "X"), string(got))
+			require.Equal(t, pattern.ReplaceAllLiteralString(content, "X"), got)
 		}
 	})
 }

@@ -13,6 +13,7 @@ import (
 
 	"rockpool/host/dispatch"
 	"rockpool/host/dispatch/slash"
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/mcp"
 	"rockpool/wit"
 )
@@ -123,9 +124,8 @@ func printText(result dispatch.Result) error {
 }
 
 func printJSON(value any) error {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	_, err := fmt.Println(jsontext.Of(value))
+	return err
 }
 
 // argumentOrStdin reads one byte past the limit, so that too much is refused rather than cut.

@@ -133,11 +133,15 @@ func (f *hostFlags) open() (*dispatch.Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	for name, why := range c.Broken {
-		fmt.Fprintf(os.Stderr, "rockpool: the module %s is left out: %s\n", terminal.Line(name), terminal.Line(why.Error()))
-	}
+	reportBroken(c)
 	if f.module == "" {
 		return dispatch.New(c, io.Discard), nil
 	}
 	return dispatch.New(c, os.Stderr), nil
+}
+
+func reportBroken(c *catalog.Catalog) {
+	for name, why := range c.Broken {
+		fmt.Fprintf(os.Stderr, "rockpool: the module %s is left out: %s\n", terminal.Line(name), terminal.Line(why.Error()))
+	}
 }

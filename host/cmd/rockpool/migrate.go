@@ -30,7 +30,7 @@ func migrateCommand() *cobra.Command {
 }
 
 func runMigrate(ctx context.Context, apply, force bool) error {
-	cfg, err := loadConfig()
+	cfg, executable, err := locate()
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func runMigrate(ctx context.Context, apply, force bool) error {
 	if err != nil {
 		return fmt.Errorf("%w; put it there, or run `openclaw rockpool migrate`", err)
 	}
-	plan, err := planMigration(ctx, cli, cfg)
+	plan, err := planMigration(ctx, cli, cfg, executable)
 	if err != nil {
 		return err
 	}
@@ -72,14 +72,10 @@ func runMigrate(ctx context.Context, apply, force bool) error {
 	return err
 }
 
-func planMigration(ctx context.Context, cli openclaw.CLI, cfg *config.Config) (*migrate.Plan, error) {
+func planMigration(ctx context.Context, cli openclaw.CLI, cfg *config.Config, executable string) (*migrate.Plan, error) {
 	current, err := toolpolicy.Read(ctx, cli)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read OpenClaw's config: %w", err)
-	}
-	executable, err := catalog.Executable()
-	if err != nil {
-		return nil, err
 	}
 	if err := cfg.Parse(current.OwnSettings()); err != nil {
 		return nil, usagef("config: %w", err)
@@ -88,9 +84,7 @@ func planMigration(ctx context.Context, cli openclaw.CLI, cfg *config.Config) (*
 	if err != nil {
 		return nil, usageError{err}
 	}
-	for name, why := range c.Broken {
-		fmt.Fprintf(os.Stderr, "rockpool: the module %s is left out: %v\n", name, terminal.Escape(why.Error()))
-	}
+	reportBroken(c)
 	if migrate.Needed(c, current) {
 		if current, err = current.Inspect(ctx, cli); err != nil {
 			return nil, fmt.Errorf("cannot tell which tools the old plugins have: %w", err)

@@ -165,10 +165,8 @@ func (l *Log) rotate() bool {
 }
 
 func (l *Log) close() {
-	if l.file != nil {
-		l.file.Close()
-		l.file = nil
-	}
+	l.file.Close()
+	l.file = nil
 }
 
 // Close closes the file. A later Write opens it again.

@@ -1,11 +1,11 @@
 package audit
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
 
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/internal/terminal"
 )
 
@@ -36,7 +36,4 @@ func (r *Record) Text() string {
 }
 
 // JSON is the record on one line.
-func (r *Record) JSON() string {
-	line, _ := json.Marshal(r) // it came from JSON
-	return terminal.Escape(string(line))
-}
+func (r *Record) JSON() string { return terminal.Escape(jsontext.Of(r)) }

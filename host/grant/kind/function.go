@@ -4,7 +4,9 @@ import (
 	"context"
 	"io"
 	"reflect"
+	"time"
 
+	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
@@ -26,6 +28,14 @@ func Offer[Request, Reply any](name wit.Func[Request, Reply], run func(context.C
 			return &reply, use, err
 		},
 	}
+}
+
+// WithTimeout applies the time limit that a module gave a request, if it gave one.
+func WithTimeout(ctx context.Context, ms int64) (context.Context, context.CancelFunc) {
+	if ms <= 0 || ms > manifest.MaxTimeout.Milliseconds() {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, time.Duration(ms)*time.Millisecond)
 }
 
 // Use is what a function reports of each run, for the audit log and for wording a crash.

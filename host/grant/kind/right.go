@@ -2,10 +2,10 @@ package kind
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/internal/terminal"
 	"rockpool/host/module/manifest"
 )
@@ -81,7 +81,4 @@ func (s Setup) Origin(setting string) string {
 }
 
 // JSON spells parts of a manifest as one text, to serve as a subject or a power.
-func JSON(values ...any) string {
-	text, _ := json.Marshal(values) // they came from JSON
-	return string(text)
-}
+func JSON(values ...any) string { return jsontext.Of(values) }

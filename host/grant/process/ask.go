@@ -8,6 +8,7 @@ import (
 	"errors"
 	"time"
 
+	"rockpool/host/grant/kind"
 	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
@@ -25,7 +26,7 @@ func (g *Grant) Ask(ctx context.Context, request wit.AskRequest) (wit.Answer, er
 	if err != nil {
 		return wit.Answer{}, err
 	}
-	ctx, cancel := withTimeout(ctx, request.Job)
+	ctx, cancel := kind.WithTimeout(ctx, request.Job.TimeoutMs)
 	defer cancel()
 	running, err := g.acquire(dir, request.Epoch)
 	if err != nil {

@@ -16,7 +16,6 @@ import (
 
 	"rockpool/host/grant/kind"
 	"rockpool/host/internal/paths"
-	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
@@ -128,13 +127,6 @@ func environ(env map[string]string) []string {
 		list = append(list, name+"="+env[name])
 	}
 	return list
-}
-
-func withTimeout(ctx context.Context, job wit.Job) (context.Context, context.CancelFunc) {
-	if job.TimeoutMs <= 0 || job.TimeoutMs > manifest.MaxTimeout.Milliseconds() {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, time.Duration(job.TimeoutMs)*time.Millisecond)
 }
 
 // stopped words the end of a context that has ended.

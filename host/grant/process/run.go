@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"rockpool/host/grant/kind"
 	"rockpool/wit"
 )
 
@@ -25,7 +26,7 @@ func (g *Grant) Run(ctx context.Context, request wit.RunRequest) (wit.Output, er
 	if err != nil {
 		return wit.Output{}, err
 	}
-	ctx, cancel := withTimeout(ctx, request.Job)
+	ctx, cancel := kind.WithTimeout(ctx, request.Job.TimeoutMs)
 	defer cancel()
 	running, err := g.start(dir, args)
 	if err != nil {

@@ -10,6 +10,13 @@ import (
 	"strings"
 )
 
+// DecodeStrictly decodes JSON that may have no unknown field, and words any error for whoever wrote it.
+func DecodeStrictly(data []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return ExplainJSON(data, decoder.Decode(into))
+}
+
 // ExplainJSON words an error from decoding data for whoever wrote that text.
 func ExplainJSON(data []byte, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

@@ -64,3 +64,18 @@ func (c impatientConn) Write(data []byte) (int, error) {
 	_ = c.SetDeadline(time.Now().Add(c.patience))
 	return c.Conn.Write(data)
 }
+
+// Progress hears how many bytes of a download have arrived. An unknown total is negative.
+type Progress func(done, total int64)
+
+// Counter is a writer that reports its bytes as progress.
+type Counter struct {
+	Done, Total int64
+	Progress    Progress
+}
+
+func (c *Counter) Write(data []byte) (int, error) {
+	c.Done += int64(len(data))
+	c.Progress(c.Done, c.Total)
+	return len(data), nil
+}

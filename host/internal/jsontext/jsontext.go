@@ -1,8 +1,10 @@
-// Package jsontext checks JSON from outside before a parser or a validator gets it.
+// Package jsontext checks JSON from outside before a parser or a validator gets it, and writes JSON that cannot fail.
 package jsontext
 
 import (
+	"encoding/json"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -37,4 +39,13 @@ func Depth(text []byte) (deepest int) {
 		}
 	}
 	return deepest
+}
+
+// Of spells a value that has only JSON's own types. It leaves <, > and & as they are, for people and plugins that take it as plain text.
+func Of(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return strings.TrimSuffix(text.String(), "\n")
 }

@@ -29,11 +29,8 @@ type Download struct {
 	signature func(context.Context) ([]byte, error)
 }
 
-// Progress hears how many bytes of a module have arrived. An unknown total is negative.
-type Progress func(done, total int64)
-
 // Fetch reads a module from a file, an https:// URL or an oci:// reference.
-func Fetch(ctx context.Context, source string, progress Progress) (*Download, error) {
+func Fetch(ctx context.Context, source string, progress download.Progress) (*Download, error) {
 	switch scheme, rest, isURL := strings.Cut(source, "://"); {
 	case !isURL:
 		return fetchFile(source)
@@ -65,7 +62,7 @@ func fetchFile(path string) (*Download, error) {
 	}}, err
 }
 
-func fetchHTTPS(ctx context.Context, source string, progress Progress) (*Download, error) {
+func fetchHTTPS(ctx context.Context, source string, progress download.Progress) (*Download, error) {
 	address, err := url.Parse(source)
 	if err != nil {
 		return nil, fmt.Errorf("the URL is malformed: %w", withoutURL(err))
@@ -93,7 +90,7 @@ func (e statusError) Error() string {
 	return fmt.Sprintf("the server answered %d %s", int(e), http.StatusText(int(e)))
 }
 
-func get(ctx context.Context, address *url.URL, limit int64, progress Progress) ([]byte, error) {
+func get(ctx context.Context, address *url.URL, limit int64, progress download.Progress) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
 		return nil, withoutURL(err)
@@ -110,12 +107,12 @@ func get(ctx context.Context, address *url.URL, limit int64, progress Progress) 
 }
 
 // receive reads a body of a stated size, or of a negative one if the server gave none.
-func receive(body io.Reader, size, limit int64, progress Progress) ([]byte, error) {
+func receive(body io.Reader, size, limit int64, progress download.Progress) ([]byte, error) {
 	tooLarge := fmt.Errorf("the download is over the limit of %s", Size(limit))
 	if size > limit {
 		return nil, tooLarge
 	}
-	data, err := io.ReadAll(io.TeeReader(io.LimitReader(body, limit+1), &counter{total: size, progress: progress}))
+	data, err := io.ReadAll(io.TeeReader(io.LimitReader(body, limit+1), &download.Counter{Total: size, Progress: progress}))
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the download was cut short after %s (%w); try again", Size(int64(len(data))), err)
@@ -123,17 +120,6 @@ func receive(body io.Reader, size, limit int64, progress Progress) ([]byte, erro
 		return nil, tooLarge
 	}
 	return data, nil
-}
-
-type counter struct {
-	done, total int64
-	progress    Progress
-}
-
-func (c *counter) Write(data []byte) (int, error) {
-	c.done += int64(len(data))
-	c.progress(c.done, c.total)
-	return len(data), nil
 }
 
 // Size words a number of bytes.

@@ -68,7 +68,7 @@ func registryError(repo *remote.Repository, err error) error {
 	}
 }
 
-func pull(ctx context.Context, reference string, progress Progress) (*Download, error) {
+func pull(ctx context.Context, reference string, progress download.Progress) (*Download, error) {
 	repo, err := repository(reference)
 	if err != nil {
 		return nil, err

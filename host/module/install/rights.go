@@ -65,7 +65,7 @@ func (m reader) replacement(replaces *manifest.Replaces) kind.Right {
 		r.Details = append(r.Details, fmt.Sprintf("which may set %s.%s to %s", m.Name(), name, terminal.Word(fmt.Sprint(replaces.Defaults[name]))))
 	}
 	for _, name := range slices.Sorted(maps.Keys(replaces.NewTools)) {
-		r.SmallPrint = append(r.SmallPrint, name+" goes to agents that have: "+cmp.Or(words(replaces.NewTools[name]), "nothing"))
+		r.SmallPrint = append(r.SmallPrint, name+" goes to agents that have: "+cmp.Or(terminal.Words(replaces.NewTools[name], ", "), "nothing"))
 	}
 	return r
 }

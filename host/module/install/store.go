@@ -1,9 +1,7 @@
 package install
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"rockpool/host/internal/atomicfile"
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/module/catalog"
 	"rockpool/host/module/manifest"
 )
@@ -27,12 +26,7 @@ func (p *Plan) Apply(ctx context.Context) error {
 	if err := Try(ctx, p.installed, p.Module, code); err != nil {
 		return err
 	}
-	var pin bytes.Buffer
-	encoder := json.NewEncoder(&pin) // indented, a deep manifest would outgrow what the catalog reads
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(p.Pin); err != nil {
-		return err
-	}
+	pin := jsontext.Of(p.Pin) + "\n" // indented, a deep manifest would outgrow what the catalog reads
 	name, store := p.Module.Name(), catalog.StoreOf(p.installed.Config)
 	return change(ctx, store, func() error {
 		// The lock was not held while the owner was reading.
@@ -46,7 +40,7 @@ func (p *Plan) Apply(ctx context.Context) error {
 		if err := atomicfile.Write(kept[0], p.wasm, 0o600); err != nil {
 			return err
 		}
-		if err := atomicfile.Write(store.PinFile(name), pin.Bytes(), 0o600); err != nil {
+		if err := atomicfile.Write(store.PinFile(name), []byte(pin), 0o600); err != nil {
 			return err
 		}
 		if p.oldPin != nil { // a call that is just starting may have read the old pin

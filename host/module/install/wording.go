@@ -32,7 +32,3 @@ func quote(prose string) string {
 	}
 	return `"` + strings.ReplaceAll(terminal.Line(prose), `"`, "'") + `"`
 }
-
-func words(texts []string) string {
-	return terminal.Words(texts, ", ")
-}

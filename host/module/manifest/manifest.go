@@ -3,7 +3,6 @@
 package manifest
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 
@@ -114,9 +113,7 @@ func Parse(data []byte) (*Manifest, error) {
 		return nil, fmt.Errorf("invalid manifest: %w", err)
 	}
 	var m Manifest
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	err := config.ExplainJSON(data, decoder.Decode(&m))
+	err := config.DecodeStrictly(data, &m)
 	// A later contract may bring new fields, and then its version is the cause to name.
 	if m.Contract != "" || err == nil {
 		if err := checkContract(m.Contract); err != nil {

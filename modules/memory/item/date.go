@@ -79,8 +79,7 @@ func isoDate(text string) (string, error) {
 			return Timestamp(t), nil
 		}
 	}
-	shown, _ := cutRunes(text, 40)
-	return "", fmt.Errorf("%q; write it as YYYY-MM-DD", shown)
+	return "", fmt.Errorf("%.40q; write it as YYYY-MM-DD", text)
 }
 
 // tidyDates writes the item's dates in ISO form.
