@@ -11,7 +11,7 @@ import (
 )
 
 // shipped are the files that go into a package as they are.
-var shipped = []string{"package.json", "README.md", "LICENSE", "host/openclaw/shim/*.js", "docs/*.md"}
+var shipped = []string{"package.json", "README.md", "CHANGELOG.md", "LICENSE", "host/openclaw/shim/*.js", "docs/*.md"}
 
 // binaries is where a package holds its platform's folder. Each time that OpenClaw loads a plugin, the gateway stands
 // still while it copies and hashes all but node_modules: 21 ms of processor time with this name, and 270 ms without.
