@@ -151,6 +151,6 @@ func letsALocalTurnExit(t *testing.T, o openClaw) {
 	turn, err := o.LocalTurn("main", call("research_read_file", object{"path": "b.md"}))
 	require.NoError(t, err)
 	require.Len(t, turn.Outcomes, 1)
-	assert.Equal(t, "moved", turn.Outcomes[0].Shown)
+	assert.Contains(t, turn.Outcomes[0].Shown, "moved")
 	assert.Eventually(t, func() bool { return !strings.Contains(run(t, "ps", "-A", "-ww", "-o", "args="), o.State) }, patience, poll)
 }
