@@ -3,7 +3,6 @@
 package grant
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -73,10 +72,8 @@ func parse(m *manifest.Manifest, text json.RawMessage) (kind.Rules, error) {
 		return nil, fmt.Errorf("unknown kind %.70q", common.Kind)
 	}
 	rules := Kinds[row].NewRules()
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(rules); err != nil {
-		return nil, config.ExplainJSON(text, err)
+	if err := config.DecodeStrictly(text, rules); err != nil {
+		return nil, err
 	}
 	return rules, cmp.Or(common.When.Check(m, "boolean"), rules.Check(m))
 }

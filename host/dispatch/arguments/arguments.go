@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -88,8 +87,7 @@ func encode(values map[string]any) []wit.Argument {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		text, isText := values[name].(string)
 		if !isText {
-			encoded, _ := json.Marshal(values[name]) // only JSON's own types come here
-			text = string(encoded)
+			text = jsontext.Of(values[name])
 		}
 		arguments = append(arguments, wit.Argument{Name: name, Value: text, IsJSON: !isText})
 	}

@@ -46,7 +46,7 @@ func (r Rules) Pull(ctx context.Context, s kind.Setup, progress func(name string
 		return "", explain(err, folder)
 	}
 	for _, file := range r.Files {
-		if err := file.pull(ctx, filepath.Join(folder, file.Name), func(done int64) { progress(file.Name, done, file.Size) }); err != nil {
+		if err := file.pull(ctx, filepath.Join(folder, file.Name), func(done, total int64) { progress(file.Name, done, total) }); err != nil {
 			return "", fmt.Errorf("%s (%s): %w", file.Name, megabytes(file.Size), explain(err, folder))
 		}
 	}
@@ -64,7 +64,7 @@ func (f File) isAt(path string) bool {
 	return err == nil && fmt.Sprintf("%x", digest.Sum(nil)) == f.SHA256
 }
 
-func (f File) pull(ctx context.Context, path string, progress func(done int64)) error {
+func (f File) pull(ctx context.Context, path string, progress download.Progress) error {
 	if f.isAt(path) {
 		return os.Chtimes(path, time.Time{}, verifiedTime)
 	}
@@ -93,7 +93,7 @@ func (f File) pull(ctx context.Context, path string, progress func(done int64)) 
 }
 
 // fetch brings a partial file to its full length, and says whether it kept an earlier part.
-func (f File) fetch(ctx context.Context, partial string, progress func(done int64)) (resumed bool, err error) {
+func (f File) fetch(ctx context.Context, partial string, progress download.Progress) (resumed bool, err error) {
 	file, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return false, err
@@ -114,7 +114,7 @@ func (f File) fetch(ctx context.Context, partial string, progress func(done int6
 		}
 	}
 	// One byte too many is enough to fail the digest.
-	_, err = io.Copy(&counter{file, have, progress}, io.LimitReader(response.Body, f.Size-have+1))
+	_, err = io.Copy(io.MultiWriter(file, &download.Counter{Done: have, Total: f.Size, Progress: progress}), io.LimitReader(response.Body, f.Size-have+1))
 	if _, onDisk := errors.AsType[*os.PathError](err); err != nil && !onDisk {
 		return resumed, fmt.Errorf("the download was cut off (%w); run `rockpool pull` again to go on from there", err)
 	}
@@ -151,20 +151,6 @@ func get(ctx context.Context, address string, offset int64) (*http.Response, err
 		return nil, fmt.Errorf("%s answered %d %s; try again later, or upgrade the module", terminal.Word(address), status, http.StatusText(status))
 	}
 	return response, nil
-}
-
-// A counter reports how much of a file has been written.
-type counter struct {
-	file     io.Writer
-	done     int64
-	progress func(done int64)
-}
-
-func (c *counter) Write(data []byte) (int, error) {
-	n, err := c.file.Write(data)
-	c.done += int64(n)
-	c.progress(c.done)
-	return n, err
 }
 
 func isFull(err error) bool {

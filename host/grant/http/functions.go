@@ -35,7 +35,7 @@ func start(ctx context.Context, call *kind.Call, request wit.HTTPRequest) (uint6
 }
 
 func wait(ctx context.Context, call *kind.Call, request wit.WaitRequest) (uint64, kind.Use, error) {
-	ctx, stop := withTimeout(ctx, request.TimeoutMs)
+	ctx, stop := kind.WithTimeout(ctx, request.TimeoutMs)
 	defer stop()
 	id, err := sessionOf(call).first(ctx, request.Requests)
 	return id, kind.Use{Private: true}, err

@@ -5,10 +5,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"rockpool/host/grant/kind"
-	"rockpool/host/module/manifest"
 	"rockpool/wit"
 )
 
@@ -90,7 +88,7 @@ func (s *session) open(ctx context.Context, asked wit.HTTPRequest) (id uint64, r
 		return 0, nil, use, wit.Denied.Errorf("over the limit of %d requests in flight; receive one first", maxInFlight)
 	}
 	p := &pending{held: heldBytes{total: &s.held}, done: make(chan struct{})}
-	ctx, p.cancel = withTimeout(ctx, asked.TimeoutMs)
+	ctx, p.cancel = kind.WithTimeout(ctx, asked.TimeoutMs)
 	var o *outgoing
 	if _, err = p.held.Write(asked.Body); err == nil {
 		o, err = s.admit(ctx, detach(asked))
@@ -117,13 +115,6 @@ func (s *session) open(ctx context.Context, asked wit.HTTPRequest) (id uint64, r
 func detach(asked wit.HTTPRequest) (copied wit.HTTPRequest) {
 	_ = wit.Decode(wit.Encode(nil, &asked), &copied) // it has just been encoded
 	return copied
-}
-
-func withTimeout(ctx context.Context, ms int64) (context.Context, context.CancelFunc) {
-	if ms <= 0 || ms > manifest.MaxTimeout.Milliseconds() {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, time.Duration(ms)*time.Millisecond)
 }
 
 func (s *session) release(p *pending) {

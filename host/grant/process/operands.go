@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"rockpool/host/internal/config"
 )
 
 // endOfFlags is the argument after which a program takes nothing for a flag.
@@ -26,9 +28,7 @@ func (o *Operand) UnmarshalJSON(data []byte) error {
 		return json.Unmarshal(data, &o.Pattern)
 	}
 	type fields Operand
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	return decoder.Decode((*fields)(o))
+	return config.DecodeStrictly(data, (*fields)(o))
 }
 
 func (o Operand) isEndOfFlags() bool { return o.Pattern.Source == endOfFlags }

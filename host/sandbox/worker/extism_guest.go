@@ -15,6 +15,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tidwall/gjson"
 
+	"rockpool/host/internal/jsontext"
 	"rockpool/wit"
 )
 
@@ -100,6 +101,8 @@ func (g *extismGuest) call(ctx context.Context, plugin *extism.Plugin, request w
 	return g.respond(output)
 }
 
+func toJSON(value any) []byte { return []byte(jsontext.Of(value)) }
+
 func failure(text string) wit.Response { return wit.Response{Text: []string{text}, Failed: true} }
 
 func argumentsJSON(arguments []wit.Argument) []byte {
@@ -110,15 +113,6 @@ func argumentsJSON(arguments []wit.Argument) []byte {
 		}
 	}
 	return toJSON(object)
-}
-
-// toJSON leaves <, > and & as they are, since a plugin may take its input as plain text.
-func toJSON(value any) []byte {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // only JSON's own types come here
-	return []byte(strings.TrimSuffix(text.String(), "\n"))
 }
 
 // ask sends the host a request for one of its functions, and decodes the reply. Its error may be a *wit.Fault.
