@@ -63,7 +63,8 @@ func importsAnInstalledPlugin(t *testing.T, o openClaw) {
 
 	after := o.turn("main", search)
 	assert.ElementsMatch(t, before.Tools, after.Tools)
-	assert.JSONEq(t, string(before.Schemas[search.Tool]), string(after.Schemas[search.Tool]))
+	const parts = "[type,properties,required]" // the shim spells out that other properties are allowed
+	assert.JSONEq(t, gjson.GetBytes(before.Schemas[search.Tool], parts).Raw, gjson.GetBytes(after.Schemas[search.Tool], parts).Raw)
 	assert.Equal(t, before.Outcomes, after.Outcomes)
 	assert.Regexp(t, `"tool":"ollama_web_search".*POST http://`+ollamaAddress, o.read(".openclaw/rockpool/audit.jsonl"))
 }
