@@ -83,8 +83,8 @@ func TestArgumentsAreCheckedAgainstTheSchema(t *testing.T) {
 	for arguments, says := range map[string]string{
 		`{}`:                               `missing properties: ["path"]`,
 		`{"path":5}`:                       `path: must be of type "string"`,
-		`{"path":"a.md","start_line":"2"}`: `start_line: must be of type "integer"`,
-		`{"path":"a.md","start_line":0}`:   `start_line: must be at least 1.`,
+		`{"path":"a.md","start_line":"x"}`: `start_line: must be of type "integer"`,
+		`{"path":"a.md","start_line":-1}`:  `start_line: must be at least 1.`,
 		`{"path":"a.md","Path":"b.md"}`:    `additional properties ["Path"]`,
 		`{"path":"a.md","path":"b.md"}`:    `"path" is given twice`,
 	} {
@@ -92,7 +92,7 @@ func TestArgumentsAreCheckedAgainstTheSchema(t *testing.T) {
 		assert.Equal(t, 1, out.Code, arguments)
 		assert.Contains(t, out.Stderr, says)
 	}
-	assert.Contains(t, h.Run("call", "research_read_file").Stderr, "Parameters: end_line, max_bytes, offset, path (required), start_line.")
+	assert.Contains(t, h.Run("call", "research_read_file").Stderr, "Parameters: end_line, heading, max_bytes, offset, outline, path (required), start_line.")
 	out := h.Pipe("\ufeff"+`{"path":"a.md","start_line":2.0,"end_line":null}`+"\r\n", "call", "research_read_file", "-")
 	assert.Equal(t, kit.Output{Stdout: "two\n"}, out)
 }
@@ -134,6 +134,7 @@ func TestTheAuditLogHasPathsButNoContent(t *testing.T) {
 
 func TestDamagedNativeCodeIsCompiledAgain(t *testing.T) {
 	h := kit.NewHome(t, args{"stateDir": "~/state"})
+	require.NoError(t, os.MkdirAll(h.Path("research/notes"), 0o700))
 	require.Zero(t, h.Run("call", "research_list_dir").Code)
 	files, err := filepath.Glob(h.Path("state/compiled/notes/*/*/*"))
 	require.NoError(t, err)

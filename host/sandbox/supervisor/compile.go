@@ -31,13 +31,13 @@ func (s *Supervisor) Warm(ctx context.Context) error {
 
 // compiled returns the module's outline and the folder of its native code, which it has compiled if need be.
 // A compilation outlives the call that began it. Otherwise an impatient caller would kill every attempt.
-func (s *Supervisor) compiled(ctx context.Context) (outline []byte, dir string, err error) {
+func (s *Supervisor) compiled(ctx context.Context) ([]byte, string, error) {
 	go ProbeWalls(s.spec.Executable, filepath.Dir(s.spec.CompiledDir)) // while the module is read and hashed
 	wasm, digest, err := s.spec.Code()
 	if err != nil {
 		return nil, "", err
 	}
-	dir = filepath.Join(s.spec.CompiledDir, digest)
+	dir := filepath.Join(s.spec.CompiledDir, digest)
 	if err := makePrivate(s.spec.CompiledDir); err != nil {
 		return nil, "", stateError(err)
 	}
@@ -53,7 +53,7 @@ func (s *Supervisor) compiled(ctx context.Context) (outline []byte, dir string, 
 	if err != nil {
 		return nil, "", err
 	}
-	outline, err = os.ReadFile(filepath.Join(dir, outlineName))
+	outline, err := os.ReadFile(filepath.Join(dir, outlineName))
 	return outline, dir, stateError(err)
 }
 
@@ -162,6 +162,8 @@ func stateError(err error) error {
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
+	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkErr.Err
 	}
 	return fmt.Errorf("Rockpool's state folder cannot be written (%s); run `rockpool doctor`", err.Error()) //nolint:staticcheck // a name
 }
