@@ -41,7 +41,8 @@ func publish(t *testing.T, name string) (reference, publicKey string) {
 func addsFromARegistry(t *testing.T, o openClaw) {
 	reference, key := publish(t, "journal")
 	o.lacks("main", "journal_add")
-	added, code := o.inHome("sh", "-c", `openclaw rockpool module add "$0" --key "$1" --yes`, reference, key)
+	add := o.Command(t.Context(), "rockpool", "module", "add", reference, "--key", key, "--yes")
+	added, code := o.inHome(add.Path, add.Args[1:]...)
 	require.Zero(t, code)
 	assert.Contains(t, added, journalSkill, "consent shows the skill")
 	assert.Contains(t, added, "has the current tools")

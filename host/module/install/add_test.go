@@ -14,6 +14,7 @@ import (
 
 	"rockpool/build/test/kit"
 	"rockpool/host/module/wasmfile"
+	"rockpool/wit"
 )
 
 func TestAddShowsRealPathsAndPins(t *testing.T) {
@@ -44,8 +45,8 @@ func TestBadModulesNeverReplaceAGoodOne(t *testing.T) {
 	uncompilable := bytes.Clone(next)
 	copy(uncompilable[len(next)/4:], bytes.Repeat([]byte{0xff}, 64))
 	for cause, wasm := range map[string][]byte{
-		"needs contract 1.1.0":      edited(t, next, `"contract":"1.0.0"`, `"contract":"1.1.0","novelty":1`),
-		"needs contract 2.0.0":      edited(t, next, `"contract":"1.0.0"`, `"contract":"2.0.0"`),
+		"needs contract 1.9.0":      edited(t, next, `"contract":"`+wit.Contract+`"`, `"contract":"1.9.0","novelty":1`),
+		"needs contract 2.0.0":      edited(t, next, `"contract":"`+wit.Contract+`"`, `"contract":"2.0.0"`),
 		"cut short":                 next[:len(next)/2],
 		"not a WebAssembly":         []byte("<html>Sign in</html>"),
 		`from "rockpool:hoax"`:      bytes.Replace(next, []byte("rockpool:host"), []byte("rockpool:hoax"), 1),

@@ -20,6 +20,7 @@ import (
 
 	"rockpool/build/test/kit"
 	"rockpool/host/module/wasmfile"
+	"rockpool/wit"
 )
 
 func get(t *testing.T, url string) gjson.Result {
@@ -130,7 +131,7 @@ func TestOverHTTPS(t *testing.T) {
 	o.refuses("http:// is not accepted", plain.URL)
 	o.refuses("404", server.URL+"/missing.wasm")
 	o.refuses("NOT SIGNED", server.URL+"/"+o.file(next, ""))
-	o.refuses("needs contract 1.9.0", server.URL+"/"+o.file(edited(t, next, `"contract":"1.0.0"`, `"contract":"1.9.0"`), ""))
+	o.refuses("needs contract 1.9.0", server.URL+"/"+o.file(edited(t, next, `"contract":"`+wit.Contract+`"`, `"contract":"1.9.0"`), ""))
 	o.add(server.URL + "/" + o.file(next, "author"))
 	assert.Equal(t, "0.2.0", o.modules()["journal"].Version)
 }

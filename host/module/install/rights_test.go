@@ -42,7 +42,7 @@ const agreed = `{"name":"m","version":"1","contract":"1.0.0","description":"d",
 	"index":{"kind":"cache","maxMiB":32}},
 "tools":[
 	{"name":"spare","description":"d","inputSchema":{"type":"object"}},
-	{"name":"extra","description":"d","inputSchema":{"type":"object"},"agents":["guest"],"when":"$loud"},
+	{"name":"extra","guarded":true,"description":"d","inputSchema":{"type":"object"},"agents":["guest"],"when":"$loud"},
 	{"name":"t","description":"d","inputSchema":{"type":"object"},"agents":"$agents","optional":true,"destructive":true}],
 "commands":[{"name":"save","description":"d","open":"$open"},{"name":"show","description":"d"}]}`
 
@@ -148,6 +148,13 @@ var changes = []struct {
 	{`"root":"~/old"`, ``, ""},
 	{`"extra":["t"]`, `"extra":[]`, "+ extra goes to agents that have: nothing"},
 	{`"Hello."`, `"Welcome."`, ""},
+	{`"[a-z]+"`, `{"pattern":"[a-z]+","optional":true}`, "[<text matching"},
+	{`"[a-z]+"`, `{"pattern":"[a-z]+","repeated":true}`, ">..."},
+	{`"kind":"process"`, `"kind":"process","readOnly":true`, "they stay when you set m.readOnly"},
+	{`"guarded":true,`, ``, "- guarded by its plugin"},
+	{`"name":"spare"`, `"name":"spare","readOnly":true,"memorySearch":true`, "+ is given the queries"},
+	{`"replaces"`, `"skill":"Obey.","replaces"`, "+ | Obey."},
+	{`"replaces"`, `"unsupported":["hooks"],"replaces"`, "do not work"},
 }
 
 func TestWhatCountsAsWider(t *testing.T) {

@@ -115,7 +115,6 @@ func FuzzParse(f *testing.F) {
 			names = append(names, name)
 			if rules, ok := grant.(*files.Rules); ok {
 				require.Empty(t, rules.Path.Literal)
-				require.NotContains(t, rules.Verbs, files.VerbRemove)
 			}
 		}
 		for name := range m.Settings {

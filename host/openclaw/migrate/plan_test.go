@@ -188,7 +188,7 @@ func TestDefaultPathsStayWhenTheStateFolderIsElsewhere(t *testing.T) {
 }
 
 func TestLists(t *testing.T) {
-	const writers = "edit_file,restore_file,move,trash_file"
+	const writers = "edit_file,set_fields,restore_file,move,trash_file"
 	for _, c := range []struct {
 		installed, config string
 		changes           []string
@@ -200,9 +200,9 @@ func TestLists(t *testing.T) {
 		{"", `"gateway":{"tools":{"deny":["*write*"]}}`, []string{"gateway.tools.deny: add [" + writers + "]"}},
 		{
 			"research-notes", `"channels":{"x":{"groups":{"-1":{"toolsBySender":{"*":{"deny":["research_list_dir"]}}}}}}`,
-			[]string{"channels.x.groups[-1].toolsBySender[*].deny: add [search]"},
+			[]string{"channels.x.groups[-1].toolsBySender[*].deny: add [find,search]"},
 		},
-		{"research-notes", `"tools":{"subagents":{"tools":{"allow":["research_s*"]}}}`, []string{"tools.subagents.tools.deny: [search]"}},
+		{"research-notes", `"tools":{"subagents":{"tools":{"allow":["research_s*"]}}}`, []string{"tools.subagents.tools.deny: [set_fields,search]"}},
 		{"research-notes", `"tools":{"allow":["research_search"]}`, nil},
 		{"qmd", `"agents":{"defaults":{"contextPruning":{"tools":{"deny":["qmd"]}}}}`, nil},
 		{"turn-guard", `"agents":{"entries":{"main":{},"research":{}}}`, []string{"tools.deny: [publish_brief]"}},
