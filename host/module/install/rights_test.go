@@ -13,7 +13,7 @@ import (
 	"rockpool/host/module/catalog"
 )
 
-const agreed = `{"name":"m","version":"1","contract":"1.0.0","description":"d",
+const agreed = `{"name":"m","version":"1","contract":"1.0.0","abi":"quickjs","description":"d",
 "settings":{
 	"root":{"type":"string","format":"path","default":"~/notes"},
 	"other":{"type":"string","format":"path","default":"~/notes"},
@@ -152,7 +152,11 @@ var changes = []struct {
 	{`"[a-z]+"`, `{"pattern":"[a-z]+","repeated":true}`, ">..."},
 	{`"kind":"process"`, `"kind":"process","readOnly":true`, "they stay when you set m.readOnly"},
 	{`"guarded":true,`, ``, "- guarded by its plugin"},
-	{`"name":"spare"`, `"name":"spare","readOnly":true,"memorySearch":true`, "+ is given the queries"},
+	{
+		`"spare","description":"d","inputSchema":{`,
+		`"spare","description":"d","readOnly":true,"memorySearch":true,"inputSchema":{"properties":{"query":{},"limit":{}},`,
+		"+ is given the queries",
+	},
 	{`"replaces"`, `"skill":"Obey.","replaces"`, "+ | Obey."},
 	{`"replaces"`, `"unsupported":["hooks"],"replaces"`, "do not work"},
 }
