@@ -41,7 +41,7 @@ const agreed = `{"name":"m","version":"1","contract":"1.0.0","abi":"quickjs","de
 		"server":{"args":["mcp"],"tools":{"ping":{},"find":{"properties":{"n":{"maximum":50}},"additionalProperties":false}}}},
 	"index":{"kind":"cache","maxMiB":32}},
 "tools":[
-	{"name":"spare","description":"d","inputSchema":{"type":"object"}},
+	{"name":"spare","description":"d","inputSchema":{"properties":{"query":{},"limit":{}},"type":"object"}},
 	{"name":"extra","guarded":true,"description":"d","inputSchema":{"type":"object"},"agents":["guest"],"when":"$loud"},
 	{"name":"t","description":"d","inputSchema":{"type":"object"},"agents":"$agents","optional":true,"destructive":true}],
 "commands":[{"name":"save","description":"d","open":"$open"},{"name":"show","description":"d"}]}`
@@ -152,11 +152,7 @@ var changes = []struct {
 	{`"[a-z]+"`, `{"pattern":"[a-z]+","repeated":true}`, ">..."},
 	{`"kind":"process"`, `"kind":"process","readOnly":true`, "they stay when you set m.readOnly"},
 	{`"guarded":true,`, ``, "- guarded by its plugin"},
-	{
-		`"spare","description":"d","inputSchema":{`,
-		`"spare","description":"d","readOnly":true,"memorySearch":true,"inputSchema":{"properties":{"query":{},"limit":{}},`,
-		"+ is given the queries",
-	},
+	{`"name":"spare"`, `"name":"spare","readOnly":true,"memorySearch":true`, "+ is given the queries"},
 	{`"replaces"`, `"skill":"Obey.","replaces"`, "+ | Obey."},
 	{`"replaces"`, `"unsupported":["hooks"],"replaces"`, "do not work"},
 }
