@@ -75,7 +75,7 @@ func asksForAnImportedPluginsApproval(t *testing.T, o openClaw) {
 	require.Zero(t, code)
 	o.cli("rockpool", "module", "add", wasm, "--yes")
 	remove := call("record_delete", object{"id": "1"})
-	for _, toolSearch := range []bool{false, true} {
+	for _, toolSearch := range []any{false, nil} { // off, and on as it is by default
 		o.configure(object{"tools": object{"toolSearch": toolSearch}})
 		for decision, runs := range map[string]bool{"allow-once": true, "deny": false} {
 			var turn gateway.Turn
