@@ -44,8 +44,9 @@ func compareFiles(h *home) {
 	for _, size := range []struct {
 		label, name   string
 		bytes, rounds int
-	}{{"4 KB", "small.md", 4000, 3000}, {"500 KB", "large.md", 499_000, 200}} {
-		compare("Read "+size.label, target{1, 2}, size.rounds,
+		want          target
+	}{{"4 KB", "small.md", 4000, 3000, target{1, 3}}, {"500 KB", "large.md", 499_000, 200, target{2, 3}}} {
+		compare("Read "+size.label, size.want, size.rounds,
 			func(int) time.Duration { return read(ours, size.name, size.bytes) },
 			func(int) time.Duration { return peerRead(peer, size.name, size.bytes) })
 	}

@@ -105,7 +105,7 @@ func readPage(call *sdk.Call, args readArgs, budget int) ([]string, pageData, er
 	if err := checkText(args.Path, page); err != nil {
 		return nil, pageData{}, err
 	}
-	lineEnds := bytes.Count(page, []byte{start.lineEnd})
+	lineEnds := countByte(page, start.lineEnd)
 	lastLine, next := from.StartLine+lineEnds, position{from.StartLine, from.Offset + len(page)}
 	if len(page) == 0 || page[len(page)-1] == start.lineEnd {
 		lastLine, next = lastLine-1, position{StartLine: lastLine}

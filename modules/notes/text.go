@@ -9,13 +9,12 @@ import (
 
 // checkText refuses what is not UTF-8 text, and says what it is instead.
 func checkText(path string, content []byte) error {
-	hasNUL := bytes.IndexByte(content, 0) >= 0
 	switch {
-	case !hasNUL && utf8.Valid(content):
+	case isText(content):
 		return nil
 	case bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff")):
 		return fmt.Errorf("%q is UTF-16 text; save it as UTF-8", path)
-	case hasNUL:
+	case bytes.IndexByte(content, 0) >= 0:
 		return fmt.Errorf("%q has NUL bytes, so it is binary or UTF-16; only UTF-8 text is handled", path)
 	default:
 		return fmt.Errorf("%q is not UTF-8: it is binary, or in an older encoding such as Windows-1252; save it as UTF-8", path)

@@ -10,6 +10,7 @@ import (
 	"rockpool/host/mcp"
 	"rockpool/host/module/catalog"
 	"rockpool/host/openclaw"
+	"rockpool/host/sandbox/worker"
 )
 
 func serveCommand() *cobra.Command {
@@ -51,8 +52,10 @@ func serve(ctx context.Context, flags hostFlags, web httpFlags, options mcp.Opti
 	follow.server = mcp.New(follow.host, options)
 	defer follow.stop()
 	go follow.poll()
+	worker.SpaceOutCollections()
 	if web.address != "" {
 		return web.serve(ctx, follow.server)
 	}
+	worker.Widen(os.Stdout)
 	return follow.server.Run(ctx, os.Stdin, os.Stdout)
 }

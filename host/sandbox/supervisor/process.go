@@ -50,6 +50,8 @@ func spawn(executable, command string) (*process, error) {
 	}
 	err := errors.Join(errIn, errOut, errTie)
 	if err == nil {
+		worker.Widen(toChild)
+		worker.Widen(fromChild)
 		err = p.cmd.Start()
 	}
 	if err != nil {

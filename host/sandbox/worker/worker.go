@@ -68,6 +68,7 @@ func run(ctx context.Context, pipe *Pipe) error {
 	if err := pipe.Send(Loaded, nil); err != nil {
 		return err
 	}
+	SpaceOutCollections()
 	return g.serve(ctx)
 }
 
