@@ -19,14 +19,19 @@ func init() { messages, os.Stdout = os.Stdout, os.Stderr }
 // messages is the real stdout. If nothing referred to it, the collector would close it.
 var messages *os.File
 
-// The linter does not know that the host calls these.
-var _, _ = start, call
+// ballast is never touched. It spaces out collections, which are dear in Wasm:
+// "Search 5000 notes" takes 1.0 ms with it, and 1.4 ms without.
+var ballast []byte
+
+// The linter does not know that these are needed.
+var _, _, _ = start, call, ballast
 
 //go:wasmexport start
 func start() {
 	limit, _ := pdk.GetConfig(wit.ConfigMemory)
 	if bytes, err := strconv.ParseInt(limit, 10, 64); err == nil {
 		debug.SetMemoryLimit(bytes * 3 / 4) // collect harder before the hard limit is near
+		ballast = make([]byte, min(bytes/16, 12<<20))
 	}
 	text, _ := pdk.GetConfig(wit.ConfigSettings)
 	if err := configure(text); err != nil {
