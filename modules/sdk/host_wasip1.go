@@ -20,7 +20,7 @@ func init() { messages, os.Stdout = os.Stdout, os.Stderr }
 var messages *os.File
 
 // ballast is never touched. It spaces out collections, which are dear in Wasm:
-// "Search 5000 notes" takes 1.0 ms with it, and 1.4 ms without.
+// "Read 500 KB" takes 2.4 ms with it, and 3.0 ms without.
 var ballast []byte
 
 // The linter does not know that these are needed.

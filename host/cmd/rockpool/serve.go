@@ -34,6 +34,7 @@ func serve(ctx context.Context, flags hostFlags, web httpFlags, options mcp.Opti
 	if web.address == "" && web != (httpFlags{}) {
 		return usagef("--token-file, --tls-cert and --tls-key need --http ADDRESS")
 	}
+	worker.SpaceOutCollections()
 	cfg, executable, err := locate()
 	if err != nil {
 		return err
@@ -52,7 +53,6 @@ func serve(ctx context.Context, flags hostFlags, web httpFlags, options mcp.Opti
 	follow.server = mcp.New(follow.host, options)
 	defer follow.stop()
 	go follow.poll()
-	worker.SpaceOutCollections()
 	if web.address != "" {
 		return web.serve(ctx, follow.server)
 	}

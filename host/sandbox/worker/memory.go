@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// ballast is never touched, so it is not resident.
+// ballast is never touched, so it is not resident if it is made before there is garbage to reuse.
 var ballast []byte
 
 // SpaceOutCollections makes the heap look larger. Go would otherwise collect every few megabytes, and hand back

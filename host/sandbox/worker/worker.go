@@ -41,6 +41,7 @@ func Main() int {
 
 func run(ctx context.Context, pipe *Pipe) error {
 	debug.SetMemoryLimit(overhead / 2) // collect garbage before the hard limit ends the process
+	SpaceOutCollections()
 	var options Options
 	_, setup, err := pipe.Receive(wit.MaxMessage)
 	if err != nil {
@@ -68,7 +69,6 @@ func run(ctx context.Context, pipe *Pipe) error {
 	if err := pipe.Send(Loaded, nil); err != nil {
 		return err
 	}
-	SpaceOutCollections()
 	return g.serve(ctx)
 }
 
