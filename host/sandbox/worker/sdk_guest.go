@@ -22,6 +22,7 @@ type sdkGuest struct {
 }
 
 func (g *sdkGuest) load(ctx context.Context, wasm []byte, runtime wazero.RuntimeConfig) error {
+	SpaceOutCollections()
 	functions := []extism.HostFunction{g.hostFunction(wit.ImportNext, Return)}
 	for i, name := range g.options.Functions {
 		functions = append(functions, g.hostFunction(name, Kind(i)))

@@ -41,7 +41,6 @@ func Main() int {
 
 func run(ctx context.Context, pipe *Pipe) error {
 	debug.SetMemoryLimit(overhead / 2) // collect garbage before the hard limit ends the process
-	SpaceOutCollections()
 	var options Options
 	_, setup, err := pipe.Receive(wit.MaxMessage)
 	if err != nil {
