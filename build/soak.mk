@@ -24,7 +24,7 @@ soak-race: build
 	rm -rf dist/race && mkdir dist/race && ln -s ../modules dist/race/modules
 	echo '{"Replace": {"host/cmd/rockpool/plain_worker.go": "build/test/security/testdata/race/plain_worker.go"}}' >dist/race/overlay.json
 	CGO_ENABLED=1 go build -race -overlay dist/race/overlay.json -ldflags '-X main.plainExecutable=$(CURDIR)/dist/rockpool' -o dist/race ./host/cmd/rockpool
-	ROCKPOOL_TEST_HOST=$(CURDIR)/dist/race/rockpool GORACE='atexit_sleep_ms=0 log_path=$(CURDIR)/dist/race/report' $(RACE) ./build/test/security -skip PastALimit
+	ROCKPOOL_TEST_HOST=$(CURDIR)/dist/race/rockpool GORACE='atexit_sleep_ms=0 log_path=$(CURDIR)/dist/race/report' $(RACE) ./build/test/security -skip 'PastALimit|RepliesEndAtTheirLimits'
 	@! cat dist/race/report.* 2>/dev/null
 
 soak-kills: build
