@@ -184,7 +184,7 @@ func TestASecretIsLeftNowhere(t *testing.T) {
 	n.Executable = kit.Executable(t)
 	n.api.HandleFunc("/stray", func(w http.ResponseWriter, _ *http.Request) {
 		conn, _, _ := w.(http.Hijacker).Hijack()
-		_, _ = io.WriteString(conn, "HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n"+apiKey)
+		_, _ = io.WriteString(conn, "HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n"+apiKey+"\r\n\r\n")
 		t.Cleanup(func() { _ = conn.Close() })
 	})
 	request, _ := json.Marshal(args{"url": n.api.URL + "/stray", "header": bearer, "repeat": 1})
@@ -194,7 +194,10 @@ func TestASecretIsLeftNowhere(t *testing.T) {
 		{"module", "inspect", "sender"}, {"module", "list"}, {"doctor"}, {"doctor", "--json"}, {"audit"},
 	} {
 		out := n.Run(line...)
-		require.Zero(t, out.Code, "%s: %s%s", line, out.Stdout, out.Stderr)
+		// The stray bytes are dropped or, if the second request is quicker, taken for its reply.
+		if !strings.Contains(out.Stderr, "not well-formed HTTP") {
+			require.Zero(t, out.Code, "%s: %s%s", line, out.Stdout, out.Stderr)
+		}
 		seen.WriteString(out.Stdout + out.Stderr)
 	}
 	require.Contains(t, n.api.take()[0], apiKey)
