@@ -7,7 +7,7 @@ import (
 )
 
 // Go's own scans go a byte at a time in Wasm, and each turn of a loop is dear
-// there. These take a block a turn: "Read 500 KB" takes 3.0 ms with them, and 4.2 ms without.
+// there. These take a block a turn: "Read 500 KB" takes 3.0 ms with them, and 4.6 ms without.
 type block [4]uint64
 
 const (
