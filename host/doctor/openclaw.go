@@ -34,10 +34,7 @@ func askOpenClaw(ctx context.Context, cfg *config.Config) (g gateway) {
 	if _, err := os.Stat(cfg.OpenClawFile()); err != nil {
 		return gateway{err: errNoOpenClaw}
 	}
-	cli, err := openclaw.FindCLI()
-	if g.err = err; err == nil {
-		g.config, g.err = toolpolicy.Read(ctx, cli)
-	}
+	g.config, g.err = toolpolicy.Read(ctx)
 	return g
 }
 

@@ -28,33 +28,23 @@ const cliTimeout = 3 * time.Minute
 // ErrNoCLI means that OpenClaw's command cannot be found.
 var ErrNoCLI = errors.New("the openclaw command is not on PATH")
 
-// CLI is OpenClaw's command line.
-type CLI struct{ command []string }
-
-// FindCLI returns the OpenClaw that started this process, or else the one on PATH.
-func FindCLI() (CLI, error) {
+// Run runs the OpenClaw that started this process, or else the one on PATH, with no input. It returns the standard
+// output, also with an error, which is [ErrNoCLI] or holds what OpenClaw printed. Expect each run to take seconds.
+func Run(ctx context.Context, args ...string) ([]byte, error) {
 	var command []string
-	if json.Unmarshal([]byte(os.Getenv(envCLI)), &command) == nil && len(command) > 0 {
-		return CLI{command}, nil
+	if json.Unmarshal([]byte(os.Getenv(envCLI)), &command) != nil || len(command) == 0 {
+		command = []string{"openclaw"}
 	}
-	path, err := exec.LookPath("openclaw")
-	if err != nil {
-		return CLI{}, ErrNoCLI
-	}
-	return CLI{[]string{path}}, nil
-}
-
-// Run runs `openclaw args...` with no input and returns its standard output, also when it fails.
-// An error holds what OpenClaw printed. Expect each run to take seconds.
-func (c CLI) Run(ctx context.Context, args ...string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, cliTimeout)
 	defer cancel()
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, c.command[0], slices.Concat(c.command[1:], args)...) //nolint:gosec // the owner's own OpenClaw
+	cmd := exec.CommandContext(ctx, command[0], slices.Concat(command[1:], args)...) //nolint:gosec // the owner's own OpenClaw
 	cmd.Env = append(os.Environ(), "NO_COLOR=1")
 	cmd.Stderr, cmd.WaitDelay = &stderr, time.Second
 	out, err := cmd.Output()
-	if err != nil {
+	if errors.Is(err, exec.ErrNotFound) {
+		return nil, ErrNoCLI
+	} else if err != nil {
 		// Later arguments can hold settings, which do not belong in an error.
 		name := strings.Join(args[:min(len(args), 2)], " ")
 		said := strings.TrimSpace(stderr.String() + string(out))

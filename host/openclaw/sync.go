@@ -84,18 +84,17 @@ func ownPlugin(c *catalog.Catalog) (dir string, ok bool) {
 
 // throughPlugin leaves a command to the installed plugin's own binary and settings.
 func throughPlugin(ctx context.Context, c *catalog.Catalog, out io.Writer, args ...string) error {
-	cli, err := FindCLI()
-	if _, statErr := os.Stat(c.Config.OpenClawFile()); err != nil || statErr != nil {
+	if _, err := os.Stat(c.Config.OpenClawFile()); err != nil {
 		return ErrNoPlugin
 	}
-	said, err := cli.Run(ctx, append([]string{PluginID}, args...)...)
+	said, err := Run(ctx, append([]string{PluginID}, args...)...)
 	switch {
 	case err == nil:
 		_, err = out.Write(said)
 	case strings.Contains(err.Error(), ErrOutOfStep.Error()):
 		err = ErrOutOfStep
 	default:
-		if report, _ := cli.Run(ctx, "plugins", "inspect", PluginID, "--json"); !gjson.GetBytes(report, "plugin.enabled").Bool() {
+		if report, _ := Run(ctx, "plugins", "inspect", PluginID, "--json"); !gjson.GetBytes(report, "plugin.enabled").Bool() {
 			err = ErrNoPlugin
 		}
 	}
@@ -116,12 +115,8 @@ func staleFiles(dir string, c *catalog.Catalog) (map[string][]byte, error) {
 }
 
 func reload(ctx context.Context, out io.Writer) error {
-	cli, err := FindCLI()
-	if err != nil {
-		return err
-	}
 	// The owner has agreed to these tools when adding their modules.
-	_, err = cli.Run(ctx, "plugins", "reload", PluginID, "--accept-capabilities")
+	_, err := Run(ctx, "plugins", "reload", PluginID, "--accept-capabilities")
 	switch {
 	case err == nil:
 		fmt.Fprintln(out, "OpenClaw's gateway has the current tools.")

@@ -38,11 +38,7 @@ func runMigrate(ctx context.Context, apply, force bool) error {
 		fmt.Println("Nothing to migrate: there is no OpenClaw config at", cfg.OpenClawFile())
 		return nil
 	}
-	cli, err := openclaw.FindCLI()
-	if err != nil {
-		return fmt.Errorf("%w; put it there, or run `openclaw rockpool migrate`", err)
-	}
-	plan, err := planMigration(ctx, cli, cfg, executable)
+	plan, err := planMigration(ctx, cfg, executable)
 	if err != nil {
 		return err
 	}
@@ -65,16 +61,18 @@ func runMigrate(ctx context.Context, apply, force bool) error {
 	case len(plan.Losses) > 0 && !force:
 		return errors.New("nothing was changed, because of these losses; add --force to accept them")
 	}
-	said, err := plan.Apply(ctx, cli)
+	said, err := plan.Apply(ctx)
 	if err == nil {
 		fmt.Println("Switched over. OpenClaw says:", terminal.Escape(said))
 	}
 	return err
 }
 
-func planMigration(ctx context.Context, cli openclaw.CLI, cfg *config.Config, executable string) (*migrate.Plan, error) {
-	current, err := toolpolicy.Read(ctx, cli)
-	if err != nil {
+func planMigration(ctx context.Context, cfg *config.Config, executable string) (*migrate.Plan, error) {
+	current, err := toolpolicy.Read(ctx)
+	if errors.Is(err, openclaw.ErrNoCLI) {
+		return nil, fmt.Errorf("%w; put it there, or run `openclaw rockpool migrate`", err)
+	} else if err != nil {
 		return nil, fmt.Errorf("cannot read OpenClaw's config: %w", err)
 	}
 	if err := cfg.Parse(current.OwnSettings()); err != nil {
@@ -86,11 +84,11 @@ func planMigration(ctx context.Context, cli openclaw.CLI, cfg *config.Config, ex
 	}
 	reportBroken(c)
 	if migrate.Needed(c, current) {
-		if current, err = current.Inspect(ctx, cli); err != nil {
+		if current, err = current.Inspect(ctx); err != nil {
 			return nil, fmt.Errorf("cannot tell which tools the old plugins have: %w", err)
 		}
 	}
-	current, jobsErr := current.WithJobs(ctx, cli)
+	current, jobsErr := current.WithJobs(ctx)
 	plan := migrate.New(c, current)
 	if jobsErr != nil && len(plan.Changes) > 0 {
 		plan.Notes = append(plan.Notes, "Only a running gateway can list the scheduled jobs. If one names an old plugin in its tools, start the gateway and migrate again.")

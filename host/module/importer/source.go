@@ -43,11 +43,7 @@ func fetch(ctx context.Context, source, downloads string) (string, error) {
 
 // findInstalled asks OpenClaw for its list of plugins, which it makes without running any.
 func findInstalled(ctx context.Context, id string) (string, error) {
-	var list []byte
-	cli, err := openclaw.FindCLI()
-	if err == nil {
-		list, err = cli.Run(ctx, "plugins", "list", "--json")
-	}
+	list, err := openclaw.Run(ctx, "plugins", "list", "--json")
 	if err != nil {
 		return "", fmt.Errorf("there is no file or folder %s, and OpenClaw cannot be asked for such a plugin: %w", id, err)
 	}

@@ -13,18 +13,18 @@ import (
 )
 
 // Apply has OpenClaw make the change, and returns what it said last, which tells whether its gateway needs a restart.
-func (p *Plan) Apply(ctx context.Context, cli openclaw.CLI) (said string, err error) {
+func (p *Plan) Apply(ctx context.Context) (said string, err error) {
 	jobs := 0
 	for ; jobs < len(p.Changes) && isJob(p.Changes[jobs]); jobs++ {
 		path := p.Changes[jobs].Path
-		if _, err := cli.Run(ctx, "cron", "edit", path[1], "--tools", strings.Join(p.after.List(path), ",")); err != nil {
+		if _, err := openclaw.Run(ctx, "cron", "edit", path[1], "--tools", strings.Join(p.after.List(path), ",")); err != nil {
 			return "", p.stoppedAt(jobs, err)
 		}
 	}
 	said = "The jobs are changed."
 	for done, size := jobs, len(p.Changes)-jobs; done < len(p.Changes); {
 		step := p.Changes[done : done+size]
-		said, err = write(ctx, cli, step)
+		said, err = write(ctx, step)
 		switch {
 		case err == nil:
 			done += size
@@ -44,7 +44,7 @@ func (p *Plan) stoppedAt(done int, err error) error {
 
 func isJob(c Change) bool { return c.Path[0] == toolpolicy.Jobs }
 
-func write(ctx context.Context, cli openclaw.CLI, changes []Change) (string, error) {
+func write(ctx context.Context, changes []Change) (string, error) {
 	var batch []toolpolicy.Object
 	for _, change := range changes {
 		batch = append(batch, toolpolicy.Object{"path": change.Path.String(), "value": change.To})
@@ -58,7 +58,7 @@ func write(ctx context.Context, cli openclaw.CLI, changes []Change) (string, err
 	if err := errors.Join(err, file.Close()); err != nil {
 		return "", err
 	}
-	out, err := cli.Run(ctx, "config", "set", "--batch-file", file.Name())
+	out, err := openclaw.Run(ctx, "config", "set", "--batch-file", file.Name())
 	return strings.TrimSpace(string(out)), err
 }
 

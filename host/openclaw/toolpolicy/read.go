@@ -21,12 +21,12 @@ import (
 var sections = []string{"plugins", "tools", "agents", "channels", "gateway"}
 
 // Read asks OpenClaw, which resolves JSON5, includes and variables, and fills in plugins' defaults.
-func Read(ctx context.Context, cli openclaw.CLI) (Config, error) {
+func Read(ctx context.Context) (Config, error) {
 	values := make([]gjson.Result, len(sections))
 	var runs errgroup.Group
 	for i, section := range sections {
 		runs.Go(func() error {
-			out, err := cli.Run(ctx, "config", "get", section, "--json")
+			out, err := openclaw.Run(ctx, "config", "get", section, "--json")
 			if err != nil && strings.Contains(gjson.GetBytes(out, "error.message").Str, "valid but unset") {
 				return nil
 			}
@@ -34,7 +34,7 @@ func Read(ctx context.Context, cli openclaw.CLI) (Config, error) {
 			return err
 		})
 	}
-	list, listErr := decode(cli.Run(ctx, "plugins", "list", "--json"))
+	list, listErr := decode(openclaw.Run(ctx, "plugins", "list", "--json"))
 	c := Config{Tree: Object{}, Plugins: map[string]Plugin{}}
 	if err := cmp.Or(runs.Wait(), listErr); err != nil {
 		return c, err
@@ -59,8 +59,8 @@ func (c Config) loadsForItsSettings(id string) bool {
 
 // Inspect has OpenClaw load the enabled plugins, which is slow, but is the
 // only way to see their hooks and which tools they register as optional.
-func (c Config) Inspect(ctx context.Context, cli openclaw.CLI) (Config, error) {
-	reports, err := decode(cli.Run(ctx, "plugins", "inspect", "--all", "--runtime", "--json"))
+func (c Config) Inspect(ctx context.Context) (Config, error) {
+	reports, err := decode(openclaw.Run(ctx, "plugins", "inspect", "--all", "--runtime", "--json"))
 	c.Plugins = maps.Clone(c.Plugins)
 	for _, report := range reports.Array() {
 		c.Plugins[report.Get("plugin.id").Str] = describe(report.Get("plugin"), report)
@@ -72,8 +72,8 @@ func (c Config) Inspect(ctx context.Context, cli openclaw.CLI) (Config, error) {
 const Jobs = "jobs"
 
 // WithJobs adds each scheduled job's toolsAllow list. Only a running gateway can tell them.
-func (c Config) WithJobs(ctx context.Context, cli openclaw.CLI) (Config, error) {
-	list, err := decode(cli.Run(ctx, "cron", "list", "--all", "--json"))
+func (c Config) WithJobs(ctx context.Context) (Config, error) {
+	list, err := decode(openclaw.Run(ctx, "cron", "list", "--all", "--json"))
 	for _, job := range list.Get("jobs").Array() {
 		c = c.With(Path{Jobs, job.Get("id").Str, "toolsAllow"}, job.Get("payload.toolsAllow").Value())
 	}
