@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rockpool/host/internal/config"
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/module/catalog"
 	"rockpool/host/openclaw"
 	"rockpool/host/openclaw/migrate"
@@ -121,7 +122,7 @@ func (d doctor) checkHidden(c *catalog.Catalog, current toolpolicy.Config) {
 		fix := "if that is not meant, choose another profile: OpenClaw takes no alsoAllow beside an allow list"
 		if h.gate.List != nil {
 			fix = fmt.Sprintf("if that is not meant: openclaw config set %s %s",
-				shellQuote(h.gate.List.String()), shellQuote(toolpolicy.JSON(widened(found, h.gate))))
+				shellQuote(h.gate.List.String()), shellQuote(jsontext.Of(widened(found, h.gate))))
 		}
 		d.advise("tools", fmt.Sprintf("hidden from %s by %s: %s", strings.Join(h.agents, ", "), h.gate.Reason, strings.Join(h.tools, ", ")), fix)
 	}

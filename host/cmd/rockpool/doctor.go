@@ -8,9 +8,9 @@ import (
 
 	"rockpool/host/doctor"
 	"rockpool/host/grant/kind"
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/internal/terminal"
 	"rockpool/host/module/catalog"
-	"rockpool/host/openclaw/toolpolicy"
 )
 
 func doctorCommand() *cobra.Command {
@@ -34,7 +34,7 @@ func runDoctor(ctx context.Context, asJSON bool) error {
 	err = doctor.Run(ctx, configFile, executable, func(f kind.Finding) {
 		count[f.Level]++
 		if asJSON {
-			fmt.Println(terminal.Escape(toolpolicy.JSON(f)))
+			fmt.Println(terminal.Escape(jsontext.Of(f)))
 			return
 		}
 		fmt.Printf("%-7s %s: %s\n", f.Level, f.Subject, terminal.Line(f.Text))

@@ -49,3 +49,11 @@ func Of(value any) string {
 	_ = encoder.Encode(value)
 	return strings.TrimSuffix(text.String(), "\n")
 }
+
+// Strings are the items of a list, as text. Any other value counts as a list of one.
+func Strings(list gjson.Result) (texts []string) {
+	for _, item := range list.Array() {
+		texts = append(texts, item.String())
+	}
+	return texts
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"rockpool/host/internal/config"
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/module/install"
 	"rockpool/host/module/manifest"
 	"rockpool/host/module/wasmfile"
@@ -121,7 +122,7 @@ func (p *Plugin) addEntryPoints(m *manifest.Manifest, schemas *schemaWriter) {
 		}
 		m.Tools = append(m.Tools, tool)
 	}
-	if missing := slices.DeleteFunc(texts(p.declared.Get("contracts.tools")), func(name string) bool { return offered[name] }); len(missing) > 0 {
+	if missing := slices.DeleteFunc(jsontext.Strings(p.declared.Get("contracts.tools")), func(name string) bool { return offered[name] }); len(missing) > 0 {
 		lose(m, "tools that it lists but did not register with sample settings: %s", strings.Join(missing, ", "))
 	}
 	if p.offer.Guards {

@@ -3,7 +3,6 @@ package importer
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/internal/paths"
 	"rockpool/host/sandbox/lockdown"
 )
@@ -27,7 +27,7 @@ import (
 func (p *Plugin) bundlePlugin(ctx context.Context) error {
 	var requires []string
 	for _, entry := range p.entries {
-		requires = append(requires, "require("+quoted("./"+path.Join(pluginDir, entry))+")")
+		requires = append(requires, "require("+jsontext.Of("./"+path.Join(pluginDir, entry))+")")
 	}
 	if err := writeFile(filepath.Join(p.stageDir(), "entry.js"), strings.NewReader("module.exports = ["+strings.Join(requires, ", ")+"];")); err != nil {
 		return err
@@ -38,7 +38,7 @@ func (p *Plugin) bundlePlugin(ctx context.Context) error {
 	for name, value := range map[string]string{
 		"import.meta.url": "file://" + file, "import.meta.filename": file, "__filename": file, "import.meta.dirname": path.Dir(file), "__dirname": path.Dir(file),
 	} {
-		args = append(args, "--define:"+name+"="+quoted(value))
+		args = append(args, "--define:"+name+"="+jsontext.Of(value))
 	}
 	args = append(args, externals(append(openClawNames(), "*.node", "undici", "node-fetch", "cross-fetch")...)...)
 	inputs, err := p.bundle(ctx, args)
@@ -161,10 +161,4 @@ func (p *Plugin) bundle(ctx context.Context, args []string) (inputs []string, er
 	}
 	p.addNotices(inputs)
 	return inputs, err
-}
-
-// quoted is a string as JavaScript spells it.
-func quoted(text string) string {
-	spelled, _ := json.Marshal(text) // a string always encodes
-	return string(spelled)
 }

@@ -15,6 +15,7 @@ import (
 
 	"rockpool/host/dispatch"
 	"rockpool/host/internal/config"
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/module/catalog"
 	"rockpool/host/module/manifest"
 	"rockpool/wit"
@@ -134,7 +135,4 @@ func importedNames(code string) map[string][]string {
 
 type object = map[string]any
 
-func jsonOf(value object) json.RawMessage {
-	text, _ := json.Marshal(value) // only JSON's own types come here
-	return text
-}
+func jsonOf(value object) json.RawMessage { return json.RawMessage(jsontext.Of(value)) }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tetratelabs/wazero"
 
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/internal/paths"
 	"rockpool/host/module/manifest"
 	"rockpool/host/module/wasmfile"
@@ -66,8 +67,8 @@ func (p *Plugin) addNotices(files []string) {
 }
 
 // facts are what the guest is told of the plugin, as the script "#facts". guest/types.d.ts describes them.
-func (p *Plugin) facts(env, folders []string) ([]byte, error) {
-	return json.Marshal(map[string]any{
+func (p *Plugin) facts(env, folders []string) string {
+	return jsontext.Of(object{
 		"id": p.id, "name": p.declared.Get("name").Str, "version": p.version(), "description": p.description,
 		"configSchema": map[string]any{"properties": p.declared.Get("configSchema.properties").Value(), "required": p.declared.Get("configSchema.required").Value()},
 		"env":          append([]string{}, env...), "folders": append([]string{}, folders...),
@@ -77,11 +78,7 @@ func (p *Plugin) facts(env, folders []string) ([]byte, error) {
 
 // link makes a module's file of the engine, the scripts, their licences and a manifest.
 func (p *Plugin) link(m *manifest.Manifest, env, folders []string) ([]byte, error) {
-	facts, err := p.facts(env, folders)
-	if err != nil {
-		return nil, err
-	}
-	factsScript, err := p.compiler.Compile("#facts", append([]byte("module.exports = "), facts...))
+	factsScript, err := p.compiler.Compile("#facts", []byte("module.exports = "+p.facts(env, folders)))
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rockpool/host/internal/config"
+	"rockpool/host/internal/jsontext"
 )
 
 // manifests are a plugin's package.json and openclaw.plugin.json.
@@ -40,7 +41,7 @@ func readManifests(dir string) (m manifests, err error) {
 		return m, errors.New(`its openclaw.plugin.json has no "id"`)
 	}
 	m.description = cmp.Or(m.declared.Get("description").Str, m.pkg.Get("description").Str, "The OpenClaw plugin "+m.id)
-	listed := texts(m.pkg.Get("openclaw.extensions"))
+	listed := jsontext.Strings(m.pkg.Get("openclaw.extensions"))
 	if len(listed) == 0 {
 		listed = []string{cmp.Or(m.pkg.Get("main").Str, "index.js")}
 	}
@@ -78,13 +79,6 @@ func findEntry(files fs.FS, entry string) string {
 	return ""
 }
 
-func texts(list gjson.Result) (all []string) {
-	for _, item := range list.Array() {
-		all = append(all, item.String())
-	}
-	return all
-}
-
 // settings are the schemas of the plugin's settings, by name.
 func (m manifests) settings() map[string]gjson.Result {
 	return m.declared.Get("configSchema.properties").Map()
@@ -92,7 +86,7 @@ func (m manifests) settings() map[string]gjson.Result {
 
 // skills are the SKILL.md files in or directly under the folders that the plugin names for them.
 func (m manifests) skills() (found []string) {
-	for _, dir := range texts(m.declared.Get("skills")) {
+	for _, dir := range jsontext.Strings(m.declared.Get("skills")) {
 		for _, pattern := range []string{"SKILL.md", "*/SKILL.md"} {
 			files, _ := fs.Glob(os.DirFS(m.dir), path.Join(dir, pattern)) // a path outside the package matches nothing
 			found = append(found, files...)

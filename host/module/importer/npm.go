@@ -3,7 +3,6 @@ package importer
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -75,6 +74,5 @@ func npmInstall(ctx context.Context, dir string, dependencies map[string]string)
 }
 
 func writeDependencies(dir string, dependencies map[string]string) error {
-	text, _ := json.Marshal(map[string]any{"private": true, "dependencies": dependencies}) // strings always encode
-	return writeFile(filepath.Join(dir, "package.json"), bytes.NewReader(text))
+	return writeFile(filepath.Join(dir, "package.json"), bytes.NewReader(jsonOf(object{"private": true, "dependencies": dependencies})))
 }

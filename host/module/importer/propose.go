@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"rockpool/host/internal/jsontext"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -62,7 +64,7 @@ func (p *Plugin) namesThat(looksRight func(name string, schema gjson.Result) boo
 }
 
 func canBeString(schema gjson.Result) bool {
-	return !schema.Get("enum").Exists() && (!schema.Get("type").Exists() || slices.Contains(texts(schema.Get("type")), "string"))
+	return !schema.Get("enum").Exists() && (!schema.Get("type").Exists() || slices.Contains(jsontext.Strings(schema.Get("type")), "string"))
 }
 
 func (p *Plugin) looksSecret(name string, _ gjson.Result) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/module/manifest"
 )
 
@@ -101,7 +102,7 @@ func (r Rights) grantFolders(m *manifest.Manifest) (settings []string) {
 		if i < len(r.Folders) {
 			grant["verbs"], grant["history"] = []string{"read", "list", "create", "replace", "append", "mkdir", "move", "trash"}, 20
 		}
-		m.Settings[name] = &jsonschema.Schema{Type: "string", Format: manifest.PathFormat, Default: json.RawMessage(quoted(folder)), Description: "A folder that the plugin can reach."}
+		m.Settings[name] = &jsonschema.Schema{Type: "string", Format: manifest.PathFormat, Default: json.RawMessage(jsontext.Of(folder)), Description: "A folder that the plugin can reach."}
 		m.Grants[name], settings = jsonOf(grant), append(settings, name)
 	}
 	return settings

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"rockpool/host/internal/jsontext"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -74,7 +76,7 @@ func (w *schemaWriter) resolve(reference string) (schema gjson.Result) {
 }
 
 func (w *schemaWriter) takesPattern(pattern string) bool {
-	if w.patternBytes -= len(quoted(pattern)); w.patternBytes < 0 {
+	if w.patternBytes -= len(jsontext.Of(pattern)); w.patternBytes < 0 {
 		return false
 	}
 	_, err := regexp.Compile(pattern)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/openclaw"
 	"rockpool/host/openclaw/toolpolicy"
 )
@@ -54,7 +55,7 @@ func write(ctx context.Context, changes []Change) (string, error) {
 		return "", err
 	}
 	defer os.Remove(file.Name())
-	_, err = file.WriteString(toolpolicy.JSON(batch))
+	_, err = file.WriteString(jsontext.Of(batch))
 	if err := errors.Join(err, file.Close()); err != nil {
 		return "", err
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/module/catalog"
 	"rockpool/host/openclaw"
 	"rockpool/host/openclaw/toolpolicy"
@@ -136,7 +137,7 @@ func (p *Plan) note(format string, args ...any) {
 	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
 }
 
-func same(a, b any) bool { return toolpolicy.JSON(a) == toolpolicy.JSON(b) }
+func same(a, b any) bool { return jsontext.Of(a) == jsontext.Of(b) }
 
 func (c Change) String() string {
 	from, wasList := c.From.([]any)
@@ -145,10 +146,10 @@ func (c Change) String() string {
 	case c.Hidden:
 		return fmt.Sprintf("%s: the plugin's value, which is not shown", c.Path)
 	case wasList && isList && len(to) > len(from) && same(from, to[:len(from)]):
-		return fmt.Sprintf("%s: add %s", c.Path, toolpolicy.JSON(to[len(from):]))
+		return fmt.Sprintf("%s: add %s", c.Path, jsontext.Of(to[len(from):]))
 	case c.From == nil:
-		return fmt.Sprintf("%s: %s", c.Path, toolpolicy.JSON(c.To))
+		return fmt.Sprintf("%s: %s", c.Path, jsontext.Of(c.To))
 	default:
-		return fmt.Sprintf("%s: %s (was %s)", c.Path, toolpolicy.JSON(c.To), toolpolicy.JSON(c.From))
+		return fmt.Sprintf("%s: %s (was %s)", c.Path, jsontext.Of(c.To), jsontext.Of(c.From))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/titanous/json5"
 
 	"rockpool/host/internal/config"
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/module/catalog"
 	"rockpool/host/openclaw"
 	"rockpool/host/openclaw/toolpolicy"
@@ -43,7 +44,7 @@ func (s *takeover) section() toolpolicy.Path {
 // configured is the module with these settings.
 func (s *takeover) configured(settings any) (*catalog.Module, error) {
 	m, cfg := &catalog.Module{Manifest: s.module.Manifest}, *s.config
-	cfg.Sections = map[string]json.RawMessage{m.Name(): json.RawMessage(toolpolicy.JSON(settings))}
+	cfg.Sections = map[string]json.RawMessage{m.Name(): json.RawMessage(jsontext.Of(settings))}
 	return m, m.Configure(&cfg)
 }
 
@@ -103,11 +104,11 @@ func (s *takeover) carry(name string, value any, switching bool) {
 	case err != nil:
 		why = strings.TrimPrefix(err.Error(), "config: ")
 	case toolpolicy.Redacted(current):
-		why = "it is " + toolpolicy.JSON(value) + ", and Rockpool keeps its own, which OpenClaw does not show"
+		why = "it is " + jsontext.Of(value) + ", and Rockpool keeps its own, which OpenClaw does not show"
 	case current == nil || !s.off && s.mayBeDefault(name):
 		s.set(path, value)
 	case !s.alreadyHas(name, value):
-		why = "it is " + toolpolicy.JSON(value) + ", and Rockpool keeps its own " + toolpolicy.JSON(current)
+		why = "it is " + jsontext.Of(value) + ", and Rockpool keeps its own " + jsontext.Of(current)
 	}
 	if why != "" && switching {
 		s.note("%s is not carried over: %s.", s.oldSection().To(name), why)

@@ -4,11 +4,12 @@
 package toolpolicy
 
 import (
-	"encoding/json"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+
+	"rockpool/host/internal/jsontext"
 )
 
 // Object is a JSON object.
@@ -47,16 +48,10 @@ func (p Path) String() string {
 		if plainKey.MatchString(key) {
 			text.WriteString("." + key)
 		} else {
-			text.WriteString("[" + JSON(key) + "]")
+			text.WriteString("[" + jsontext.Of(key) + "]")
 		}
 	}
 	return strings.TrimPrefix(text.String(), ".")
-}
-
-// JSON writes a value of the configuration.
-func JSON(value any) string {
-	text, _ := json.Marshal(value) // it came from JSON
-	return string(text)
 }
 
 // Get returns a value, or nil.

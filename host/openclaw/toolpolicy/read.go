@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/openclaw"
 )
 
@@ -100,32 +101,25 @@ func describe(plugin, report gjson.Result) Plugin {
 	manifest, _ := os.ReadFile(filepath.Join(plugin.Get("rootDir").Str, openclaw.ManifestFile))
 	metadata := gjson.GetBytes(manifest, "toolMetadata").Map()
 	p := Plugin{Enabled: plugin.Get("enabled").Bool(), Hooks: len(report.Get("typedHooks").Array()) + len(report.Get("customHooks").Array())}
-	for _, name := range texts(plugin.Get("contracts.tools")) {
+	for _, name := range jsontext.Strings(plugin.Get("contracts.tools")) {
 		optional := slices.ContainsFunc(report.Get("tools").Array(), func(registered gjson.Result) bool {
-			names := texts(registered.Get("names")) // a factory need not give any
+			names := jsontext.Strings(registered.Get("names")) // a factory need not give any
 			return registered.Get("optional").Bool() && (len(names) == 0 || slices.Contains(names, name))
 		})
 		p.Tools = append(p.Tools, Tool{
 			Name: name, Plugin: plugin.Get("id").Str,
-			Optional: optional || metadata[name].Get("optional").Bool(), Profiles: texts(metadata[name].Get("profiles")),
+			Optional: optional || metadata[name].Get("optional").Bool(), Profiles: jsontext.Strings(metadata[name].Get("profiles")),
 		})
 	}
 	return p
 }
 
-func texts(list gjson.Result) (texts []string) {
-	for _, item := range list.Array() {
-		texts = append(texts, item.Str)
-	}
-	return texts
-}
-
 // Redacted reports whether OpenClaw has hidden any of a value. It goes by a setting's name, and hides switches too.
-func Redacted(value any) bool { return strings.Contains(JSON(value), "__OPENCLAW_REDACTED__") }
+func Redacted(value any) bool { return strings.Contains(jsontext.Of(value), "__OPENCLAW_REDACTED__") }
 
 // OwnSettings are Rockpool's, as the gateway hands them over, less those that OpenClaw hides.
 func (c Config) OwnSettings() []byte {
-	return []byte(JSON(withoutRedacted(c.Get(Entry(openclaw.PluginID, "config")), 1)))
+	return []byte(jsontext.Of(withoutRedacted(c.Get(Entry(openclaw.PluginID, "config")), 1)))
 }
 
 // withoutRedacted drops each hidden setting from objects that lie this many levels above the settings.

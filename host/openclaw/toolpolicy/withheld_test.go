@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"rockpool/build/test/kit"
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/openclaw/toolpolicy"
 )
 
@@ -70,12 +71,12 @@ func TestTheShimWithholdsTheSameTools(t *testing.T) {
 	}
 	t.Setenv("PATH", kit.Path())
 	node := exec.CommandContext(t.Context(), "node", "--input-type=module", "--eval", askTheShim)
-	node.Stdin = strings.NewReader(toolpolicy.JSON(questions))
+	node.Stdin = strings.NewReader(jsontext.Of(questions))
 	out, err := node.CombinedOutput()
 	require.NoError(t, err, "%s", out)
 	answers := gjson.ParseBytes(out).Array()
 	require.Subset(t, withheld, []bool{true, false})
 	for i, want := range withheld {
-		require.Equal(t, want, answers[i].Bool(), toolpolicy.JSON(questions[i]))
+		require.Equal(t, want, answers[i].Bool(), jsontext.Of(questions[i]))
 	}
 }
