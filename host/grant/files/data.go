@@ -40,7 +40,7 @@ func (r DataRules) Right(s kind.Setup) kind.Right {
 // Examine implements kind.Rules. Doctor checks the state folder as a whole.
 func (DataRules) Examine(context.Context, kind.Setup) []kind.Finding { return nil }
 
-// ReadOnly implements kind.Narrower. The data is not the owner's files, so it stays as it is.
+// ReadOnly implements kind.Rules. The data is not the owner's files, so it stays as it is.
 func (r DataRules) ReadOnly() kind.Rules { return r }
 
 // Open implements kind.Rules.

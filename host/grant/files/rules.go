@@ -137,7 +137,7 @@ func (r Rules) Check(m *manifest.Manifest) error {
 	return nil
 }
 
-// ReadOnly implements kind.Narrower. A cache has no verbs, and stays as it is.
+// ReadOnly implements kind.Rules. A cache has no verbs, and stays as it is.
 func (r Rules) ReadOnly() kind.Rules {
 	r.Verbs = slices.DeleteFunc(slices.Clone(r.Verbs), func(verb Verb) bool { return verb != VerbRead && verb != VerbList })
 	return r

@@ -36,20 +36,8 @@ type Rules interface {
 	// OpenTrial gives a module that nobody has agreed to only what a config file names.
 	// The note, if any, tells the user what it gets in place of the rest.
 	OpenTrial(Setup) (grant Grant, note string)
-}
-
-// Narrower is Rules that can be given to a module that the owner has made read-only.
-type Narrower interface {
 	// ReadOnly returns the rules without all that changes something of the owner's, or nil if nothing is left.
 	ReadOnly() Rules
-}
-
-// Narrow returns what a read-only module gets of a grant. Of a kind that does not say, it gets nothing.
-func Narrow(rules Rules) Rules {
-	if narrower, ok := rules.(Narrower); ok {
-		return narrower.ReadOnly()
-	}
-	return nil
 }
 
 // Common holds the fields that every grant has.
@@ -64,6 +52,9 @@ func (c Common) Condition() *manifest.Value[bool] { return c.When }
 
 // Exposure implements Rules, for a grant that neither reveals nor sends.
 func (Common) Exposure() Exposure { return Exposure{} }
+
+// ReadOnly implements Rules. Of a kind that does not say, a read-only module gets nothing.
+func (Common) ReadOnly() Rules { return nil }
 
 // Exposure is what consent needs to warn of a module that can both learn and send.
 type Exposure struct {

@@ -141,7 +141,7 @@ func checkFlag(flag string) error {
 	return manifest.CheckPlainName("flag", name)
 }
 
-// ReadOnly implements kind.Narrower. The host cannot see what a program does, so it goes by what the owner agreed to.
+// ReadOnly implements kind.Rules. The host cannot see what a program does, so it goes by what the owner agreed to.
 func (r Rules) ReadOnly() kind.Rules {
 	if r.OnlyReads {
 		return r

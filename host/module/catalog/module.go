@@ -129,7 +129,7 @@ func (m *Module) GrantsInForce() iter.Seq2[string, kind.Rules] {
 		for _, name := range slices.Sorted(maps.Keys(m.Grants)) {
 			rules := m.Grants[name]
 			if m.ReadOnly {
-				rules = kind.Narrow(rules)
+				rules = rules.ReadOnly()
 			}
 			if rules != nil && manifest.Holds(rules.Condition(), m.Settings) && !yield(name, rules) {
 				return
