@@ -18,8 +18,8 @@ import (
 	"rockpool/host/openclaw"
 )
 
-// configFile is the --config flag, which every command takes.
-var configFile string
+// configFile is the --config flag, and executable the real path of this binary. Between them they say where the modules are.
+var configFile, executable string
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
@@ -62,7 +62,9 @@ func runCommandLine() int {
 	root, started := rootCommand(), false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-		started = err == nil
+		if started = err == nil; started {
+			executable, err = catalog.Executable()
+		}
 		return err
 	}
 	cmd, err := root.ExecuteContextC(ctx)
@@ -89,17 +91,9 @@ func loadConfig() (*config.Config, error) {
 	return cfg, nil
 }
 
-// locate reads the config and finds this binary, which between them say where the modules are.
-func locate() (cfg *config.Config, executable string, err error) {
-	if cfg, err = loadConfig(); err == nil {
-		executable, err = catalog.Executable()
-	}
-	return cfg, executable, err
-}
-
 // loadCatalog finds the installed modules, or takes the one file that is given.
 func loadCatalog(alone string) (*catalog.Catalog, error) {
-	cfg, executable, err := locate()
+	cfg, err := loadConfig()
 	if err != nil {
 		return nil, err
 	}

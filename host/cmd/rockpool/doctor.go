@@ -10,7 +10,6 @@ import (
 	"rockpool/host/grant/kind"
 	"rockpool/host/internal/jsontext"
 	"rockpool/host/internal/terminal"
-	"rockpool/host/module/catalog"
 )
 
 func doctorCommand() *cobra.Command {
@@ -26,12 +25,8 @@ func doctorCommand() *cobra.Command {
 }
 
 func runDoctor(ctx context.Context, asJSON bool) error {
-	executable, err := catalog.Executable()
-	if err != nil {
-		return err
-	}
 	count := map[kind.Level]int{}
-	err = doctor.Run(ctx, configFile, executable, func(f kind.Finding) {
+	err := doctor.Run(ctx, configFile, executable, func(f kind.Finding) {
 		count[f.Level]++
 		if asJSON {
 			fmt.Println(terminal.Escape(jsontext.Of(f)))

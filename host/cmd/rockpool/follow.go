@@ -14,9 +14,8 @@ import (
 
 // follower keeps a server in step with the modules that are added and removed while it runs.
 type follower struct {
-	executable string
-	host       *dispatch.Host
-	server     *mcp.Server
+	host   *dispatch.Host
+	server *mcp.Server
 
 	mu      sync.Mutex
 	config  *config.Config
@@ -54,7 +53,7 @@ func (f *follower) reload() *catalog.Catalog {
 	cfg, err := loadConfig()
 	if err == nil && cfg.StateDir == f.config.StateDir {
 		var fresh *catalog.Catalog
-		if fresh, err = catalog.Load(cfg, f.executable); err == nil {
+		if fresh, err = catalog.Load(cfg, executable); err == nil {
 			f.config = cfg
 			return fresh
 		}
@@ -62,6 +61,6 @@ func (f *follower) reload() *catalog.Catalog {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "rockpool: keeping the earlier settings:", err)
 	}
-	earlier, _ := catalog.Load(f.config, f.executable)
+	earlier, _ := catalog.Load(f.config, executable)
 	return earlier
 }

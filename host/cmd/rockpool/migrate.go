@@ -30,7 +30,7 @@ func migrateCommand() *cobra.Command {
 }
 
 func runMigrate(ctx context.Context, apply, force bool) error {
-	cfg, executable, err := locate()
+	cfg, err := loadConfig()
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func runMigrate(ctx context.Context, apply, force bool) error {
 		fmt.Println("Nothing to migrate: there is no OpenClaw config at", cfg.OpenClawFile())
 		return nil
 	}
-	plan, err := planMigration(ctx, cfg, executable)
+	plan, err := planMigration(ctx, cfg)
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func runMigrate(ctx context.Context, apply, force bool) error {
 	return err
 }
 
-func planMigration(ctx context.Context, cfg *config.Config, executable string) (*migrate.Plan, error) {
+func planMigration(ctx context.Context, cfg *config.Config) (*migrate.Plan, error) {
 	current, err := toolpolicy.Read(ctx)
 	if errors.Is(err, openclaw.ErrNoCLI) {
 		return nil, fmt.Errorf("%w; put it there, or run `openclaw rockpool migrate`", err)

@@ -2,12 +2,10 @@ package main
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"rockpool/host/module/author"
-	"rockpool/host/module/catalog"
 	"rockpool/wit"
 )
 
@@ -87,11 +85,8 @@ func moduleTestCommand() *cobra.Command {
 		Use:   "test [FOLDER]",
 		Short: "Build a module and run its tests/*.txtar scripts in the real sandbox",
 		Args:  cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			test.Dir, test.Out = append(args, ".")[0], os.Stdout
-			if test.Executable, err = catalog.Executable(); err != nil {
-				return err
-			}
+		RunE: func(cmd *cobra.Command, args []string) error {
+			test.Dir, test.Executable = append(args, ".")[0], executable
 			return test.Run(cmd.Context())
 		},
 	}

@@ -18,7 +18,7 @@ func moduleNativeCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			cfg, executable, err := locate()
+			cfg, err := loadConfig()
 			if err != nil {
 				return err
 			}

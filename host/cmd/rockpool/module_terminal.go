@@ -36,7 +36,7 @@ func withModules(run func(ctx context.Context, installed *catalog.Catalog, args 
 }
 
 func findModules() (*catalog.Catalog, error) {
-	cfg, executable, err := locate()
+	cfg, err := loadConfig()
 	if err != nil {
 		return nil, err
 	}

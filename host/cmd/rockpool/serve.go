@@ -35,12 +35,12 @@ func serve(ctx context.Context, flags hostFlags, web httpFlags, options mcp.Opti
 		return usagef("--token-file, --tls-cert and --tls-key need --http ADDRESS")
 	}
 	worker.SpaceOutCollections()
-	cfg, executable, err := locate()
+	cfg, err := loadConfig()
 	if err != nil {
 		return err
 	}
 	// The stamp is taken first, so that a change made during the loading is noticed.
-	follow := &follower{config: cfg, executable: executable, seen: catalog.StoreOf(cfg).Stamp(), stopped: flags.module != ""}
+	follow := &follower{config: cfg, seen: catalog.StoreOf(cfg).Stamp(), stopped: flags.module != ""}
 	if follow.host, err = flags.open(); err != nil {
 		return err
 	}

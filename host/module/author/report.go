@@ -3,7 +3,6 @@ package author
 import (
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -11,7 +10,6 @@ import (
 
 // report is the testing.T that testscript expects, outside go test.
 type report struct {
-	out     io.Writer
 	verbose bool
 
 	log                     strings.Builder
@@ -45,9 +43,9 @@ func (r *report) Run(name string, script func(testscript.T)) {
 		r.failed++
 	}
 	if verdict != "ok" || r.verbose {
-		fmt.Fprint(r.out, r.log.String())
+		fmt.Print(r.log.String())
 	}
-	fmt.Fprintf(r.out, "%-5s %s\n", verdict, name)
+	fmt.Printf("%-5s %s\n", verdict, name)
 }
 
 func (r *report) guard(run func()) (err error) {
@@ -65,7 +63,7 @@ func (r *report) close() error {
 	if r.passed+r.failed+r.skipped == 0 {
 		return errors.New("there is no tests/*.txtar script to run")
 	}
-	fmt.Fprintf(r.out, "%d passed, %d failed, %d skipped\n", r.passed, r.failed, r.skipped)
+	fmt.Printf("%d passed, %d failed, %d skipped\n", r.passed, r.failed, r.skipped)
 	if r.failed > 0 {
 		return errors.New("some scripts failed")
 	}

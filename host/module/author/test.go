@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"net/http"
@@ -31,7 +30,6 @@ type Test struct {
 	Wasm       string
 	Executable string
 	Verbose    bool
-	Out        io.Writer
 }
 
 // Run returns an error if any script fails.
@@ -68,7 +66,7 @@ func (t Test) Run(ctx context.Context) error {
 			}
 		}
 	}
-	report := &report{out: t.Out, verbose: t.Verbose}
+	report := &report{verbose: t.Verbose}
 	_ = report.guard(func() { // with no script to run, close says so
 		testscript.RunT(report, testscript.Params{
 			Dir:   filepath.Join(t.Dir, "tests"),
