@@ -66,8 +66,8 @@ func (t Test) Run(ctx context.Context) error {
 			}
 		}
 	}
-	report := &report{verbose: t.Verbose}
-	_ = report.guard(func() { // with no script to run, close says so
+	report := &report{verbose: t.Verbose, count: map[string]int{}}
+	runApart(func() { // with no script to run, close says so
 		testscript.RunT(report, testscript.Params{
 			Dir:   filepath.Join(t.Dir, "tests"),
 			Setup: func(env *testscript.Env) error { return scratchHome(env, scratch) },
