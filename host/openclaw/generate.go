@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"rockpool/host/internal/jsontext"
 	"rockpool/host/module/manifest"
 )
 
@@ -30,10 +31,7 @@ func Generate(modules []*manifest.Manifest) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for name, content := range map[string]any{ManifestFile: pluginManifest(modules), CatalogFile: shimCatalog(modules)} {
 		var text bytes.Buffer
-		encoder := json.NewEncoder(&text)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		if err := encoder.Encode(content); err != nil {
+		if err := json.Indent(&text, []byte(jsontext.Of(content)+"\n"), "", "  "); err != nil {
 			return nil, err
 		}
 		files[name] = text.Bytes()

@@ -65,7 +65,10 @@ func (s *takeover) carrySettings() {
 	}
 	settings := s.oldSettings()
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		s.carry(name, settings[name], first || !s.off)
+		// After the switch it no longer speaks of those that stayed behind.
+		if why := s.carry(name, settings[name]); why != "" && (first || !s.off) {
+			s.note("%s is not carried over: %s.", s.oldSection().To(name), why)
+		}
 	}
 }
 
@@ -89,54 +92,46 @@ func (s *takeover) alreadyHas(name string, value any) bool {
 	return err == nil && same(m.Settings[name], s.module.Settings[name])
 }
 
-// carry moves one setting. After the switch it no longer speaks of those that stayed behind.
-func (s *takeover) carry(name string, value any, switching bool) {
+// carry moves one setting, or says why not.
+func (s *takeover) carry(name string, value any) (whyNot string) {
 	path := s.section().To(name)
 	current := s.before.Get(path)
 	if s.module.Manifest.IsSecret(name) || s.module.Manifest.Settings[name] != nil && toolpolicy.Redacted(value) {
-		s.carryHidden(name, switching)
-		return
+		return s.carryHidden(name)
 	}
-	var why string
 	switch _, err := s.configured(toolpolicy.Object{name: value}); {
 	case s.module.Manifest.Settings[name] == nil:
-		why = "Rockpool has no such setting"
+		return "Rockpool has no such setting"
 	case err != nil:
-		why = strings.TrimPrefix(err.Error(), "config: ")
+		return strings.TrimPrefix(err.Error(), "config: ")
 	case toolpolicy.Redacted(current):
-		why = "it is " + jsontext.Of(value) + ", and Rockpool keeps its own, which OpenClaw does not show"
+		return "it is " + jsontext.Of(value) + ", and Rockpool keeps its own, which OpenClaw does not show"
 	case current == nil || !s.off && s.mayBeDefault(name):
 		s.set(path, value)
 	case !s.alreadyHas(name, value):
-		why = "it is " + jsontext.Of(value) + ", and Rockpool keeps its own " + jsontext.Of(current)
+		return "it is " + jsontext.Of(value) + ", and Rockpool keeps its own " + jsontext.Of(current)
 	}
-	if why != "" && switching {
-		s.note("%s is not carried over: %s.", s.oldSection().To(name), why)
-	}
+	return ""
 }
 
 // carryHidden moves a secret, or another value that OpenClaw's command line hides, without showing it.
 // It reads OpenClaw's file, so a SecretRef or a ${VARIABLE} stays one.
-func (s *takeover) carryHidden(name string, switching bool) {
+func (s *takeover) carryHidden(name string) (whyNot string) {
 	var file toolpolicy.Config
 	text, _ := config.ReadText(s.config.OpenClawFile())
 	_ = json5.Unmarshal(text, &file.Tree) // then the value is not found
 	path, value := s.section().To(name), file.Get(s.oldSection().To(name))
-	var why string
 	switch _, err := s.configured(toolpolicy.Object{name: value}); {
 	case s.before.Get(path) != nil:
-		why = "Rockpool keeps its own"
+		return "Rockpool keeps its own"
 	case value == nil:
-		why = "OpenClaw does not show its value; set " + path.String() + " yourself"
+		return "OpenClaw does not show its value; set " + path.String() + " yourself"
 	case err != nil:
-		why = "the module does not take its value"
-	default:
-		s.set(path, value)
-		s.Changes[len(s.Changes)-1].Hidden = true
+		return "the module does not take its value"
 	}
-	if why != "" && switching {
-		s.note("%s is not carried over: %s.", s.oldSection().To(name), why)
-	}
+	s.set(path, value)
+	s.Changes[len(s.Changes)-1].Hidden = true
+	return ""
 }
 
 // mayBeDefault reports whether a value may be no more than the default, which OpenClaw fills in unless it is text.
