@@ -61,46 +61,22 @@ type index struct {
 	program  sdk.Program
 }
 
-const (
-	// answerTime is kept back from qmd, to answer in after it has been stopped.
-	answerTime = 250 * time.Millisecond
-	// serverRetry is how long the command line stands in for a server that would not start.
-	serverRetry = time.Minute
-)
+// answerTime is kept back from qmd, to answer in after it has been stopped.
+const answerTime = 250 * time.Millisecond
 
-// cached is a value that holds for one working folder, for a while.
-type cached[T any] struct {
-	value T
-	dir   string
-	until time.Time
-}
-
-func (m *cached[T]) holds(dir string) bool { return m.dir == dir && time.Now().Before(m.until) }
-
-func (m *cached[T]) set(value T, dir string, life time.Duration) {
-	*m = cached[T]{value, dir, time.Now().Add(life)}
-}
-
-var (
-	serverDown cached[struct{}]
-	// epochs has the last epoch seen in each working folder.
-	epochs = map[string]string{}
-)
+// epochs has the last epoch seen in each working folder.
+var epochs = map[string]string{}
 
 // connect finds out what the index holds, through the server if that works.
 func connect(call *sdk.Call, at workingFolder) (ix *index, err error) {
 	reserve := min(answerTime, time.Until(call.Deadline)/10)
 	ix = &index{program: sdk.Program{Grant: "qmd", Dir: at.Cwd, Deadline: call.Deadline.Add(-reserve)}}
-	if !serverDown.holds(at.Cwd) {
-		if ix.contents, err = (server{ix.program, epochs[at.Cwd]}).inventory(); !wit.Failed.Is(err) {
-			epochs[at.Cwd] = ix.contents.epoch()
-			ix.backend = server{ix.program, epochs[at.Cwd]}
-			return ix, err
-		}
-	}
-	ix.backend = commandLine{ix.program}
-	if ix.contents, err = ix.inventory(); err == nil && !serverDown.holds(at.Cwd) {
-		serverDown.set(struct{}{}, at.Cwd, serverRetry)
+	if ix.contents, err = (server{ix.program, epochs[at.Cwd]}).inventory(); wit.Failed.Is(err) {
+		ix.backend = commandLine{ix.program}
+		ix.contents, err = ix.inventory()
+	} else {
+		epochs[at.Cwd] = ix.contents.epoch()
+		ix.backend = server{ix.program, epochs[at.Cwd]}
 	}
 	return ix, err
 }

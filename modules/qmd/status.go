@@ -11,7 +11,7 @@ import (
 )
 
 func status(call *sdk.Call, at workingFolder) (sdk.Result, error) {
-	recentObstacle.until = time.Time{}
+	modelCheck.until = time.Time{}
 	ix, err := connect(call, at)
 	if err != nil {
 		return sdk.Result{}, err
@@ -45,7 +45,11 @@ func status(call *sdk.Call, at workingFolder) (sdk.Result, error) {
 // modelCheckLife spares a run of searches the cost of starting qmd for each.
 const modelCheckLife = 30 * time.Second
 
-var recentObstacle cached[string]
+// modelCheck is the last verdict on the models, which holds for one working folder.
+var modelCheck struct {
+	obstacle, dir string
+	until         time.Time
+}
 
 // semanticObstacle says what keeps semantic search from running, and the fix.
 // qmd itself would start to download a missing model, and wait for ever offline.
@@ -55,15 +59,15 @@ func (ix *index) semanticObstacle() string {
 		return emptyIndex()
 	case !ix.contents.HasVectors:
 		return "the index has no embeddings; run " + command("pull") + " to download the models, then " + command("embed")
-	case !recentObstacle.holds(ix.program.Dir):
+	case modelCheck.dir != ix.program.Dir || time.Now().After(modelCheck.until):
 		// The grant stops doctor at its verdict on the models. Its next step would load or download one.
 		report, err := commandLine{ix.program}.text("doctor", nil)
 		if err != nil {
 			return "its models could not be checked (" + err.Error() + ")"
 		}
-		recentObstacle.set(modelObstacle(report), ix.program.Dir, modelCheckLife)
+		modelCheck.obstacle, modelCheck.dir, modelCheck.until = modelObstacle(report), ix.program.Dir, time.Now().Add(modelCheckLife)
 	}
-	return recentObstacle.value
+	return modelCheck.obstacle
 }
 
 func modelObstacle(report string) string {
