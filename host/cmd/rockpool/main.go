@@ -16,14 +16,9 @@ import (
 )
 
 func main() {
-	if len(os.Args) == 2 && os.Args[1] == worker.Command {
-		os.Exit(worker.Main())
-	}
-	if len(os.Args) == 2 && os.Args[1] == embedding.Command {
-		os.Exit(encoder.Main())
-	}
-	if len(os.Args) == 2 && os.Args[1] == keeper.Command {
-		os.Exit(keeper.Main())
+	helpers := map[string]func() int{worker.Command: worker.Main, embedding.Command: encoder.Main, keeper.Command: keeper.Main}
+	if len(os.Args) == 2 && helpers[os.Args[1]] != nil {
+		os.Exit(helpers[os.Args[1]]())
 	}
 	log.SetOutput(io.Discard) // net/http logs the stray bytes that a server sends, which may echo a secret
 	os.Exit(runCommandLine())

@@ -128,21 +128,20 @@ func (c *Config) Parse(data []byte) error {
 }
 
 // repeatedKey finds a key of which the decoder would silently keep only the last value.
-func repeatedKey(object gjson.Result, levels int) (repeated string) {
+func repeatedKey(object gjson.Result, levels int) string {
 	if levels == 0 || !object.IsObject() {
 		return ""
 	}
 	seen := map[string]bool{}
-	object.ForEach(func(key, value gjson.Result) bool {
+	for key, value := range object.ForEach {
 		if seen[key.Str] {
-			repeated = key.Str
+			return key.Str
 		} else if inner := repeatedKey(value, levels-1); inner != "" {
-			repeated = key.Str + "." + inner
+			return key.Str + "." + inner
 		}
 		seen[key.Str] = true
-		return repeated == ""
-	})
-	return repeated
+	}
+	return ""
 }
 
 // ReadText reads a text file as editors save it, with or without a byte-order mark.

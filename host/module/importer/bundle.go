@@ -40,7 +40,7 @@ func (p *Plugin) bundlePlugin(ctx context.Context) error {
 	} {
 		args = append(args, "--define:"+name+"="+jsontext.Of(value))
 	}
-	args = append(args, externals(append(openClawNames(), "*.node", "undici", "node-fetch", "cross-fetch")...)...)
+	args = append(args, externals(append(openClawNames, "*.node", "undici", "node-fetch", "cross-fetch")...)...)
 	inputs, err := p.bundle(ctx, args)
 	if missing := missingPackages(err); len(missing) > 0 {
 		inputs, err = p.bundle(ctx, append(args, externals(missing...)...))

@@ -64,7 +64,7 @@ func dependencies(dir string, fields ...string) map[string]string {
 	isName, all := regexpOf(packageName), map[string]string{}
 	for _, field := range fields {
 		for name, version := range gjson.GetBytes(text, field).Map() {
-			if isName.MatchString(name) && !isOpenClaw(name) {
+			if isName.MatchString(name) && !slices.Contains(openClawNames, name) {
 				all[name] = version.Str
 			}
 		}
@@ -72,10 +72,8 @@ func dependencies(dir string, fields ...string) map[string]string {
 	return all
 }
 
-func isOpenClaw(name string) bool { return slices.Contains(openClawNames(), name) }
-
 // openClawNames are OpenClaw's package, and its earlier names.
-func openClawNames() []string { return []string{"openclaw", "clawdbot", "moltbot"} }
+var openClawNames = []string{"openclaw", "clawdbot", "moltbot"}
 
 // find looks for a dependency as Node does, and then among those that were fetched. It gives "" for one that is missing.
 func (s *stager) find(from, name string) string {

@@ -35,7 +35,7 @@ func ParseRecord(line string) Record {
 		return record
 	}
 	var hasID, hasText, hasDate bool
-	gjson.Get(line, "item").ForEach(func(key, value gjson.Result) bool {
+	for key, value := range gjson.Get(line, "item").ForEach {
 		isString := value.Type == gjson.String
 		switch key.Str {
 		case "id":
@@ -53,18 +53,16 @@ func ParseRecord(line string) Record {
 				record.setSource(name, field.String())
 			}
 		case "tags":
-			value.ForEach(func(_, tag gjson.Result) bool {
+			for _, tag := range value.ForEach {
 				if tag.Type == gjson.String {
 					record.Tags = append(record.Tags, tag.Str)
 				}
-				return true
-			})
+			}
 		case "meta":
 			record.Project = value.Get("project").Str
 			record.RawSecrets = strings.Contains(value.Raw, `"match"`) && WithoutRawSecrets(line) != line
 		}
-		return true
-	})
+	}
 	record.IsItem = hasID && hasText && hasDate && isKind(record.Kind)
 	return record
 }
@@ -84,12 +82,11 @@ func WithoutRawSecrets(line string) string {
 			continue
 		}
 		var fields []string
-		match.ForEach(func(key, value gjson.Result) bool {
+		for key, value := range match.ForEach {
 			if key.Str != "match" {
 				fields = append(fields, key.Raw+":"+value.Raw)
 			}
-			return true
-		})
+		}
 		cleaned, found = append(cleaned, "{"+strings.Join(fields, ",")+"}"), true
 	}
 	if !found {
