@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -51,16 +52,13 @@ func isKind(kind string) bool {
 }
 
 // Short gives the start of an id.
-func Short(id string) string {
-	short, _ := cutRunes(id, ShortID)
-	return short
-}
+func Short(id string) string { return fmt.Sprintf("%.*s", ShortID, id) }
 
 // Preview is the start of the text, cut between characters as people see them.
 func (it *Item) Preview() string {
 	const joiner = '\u200d'
-	preview, rest := cutRunes(it.Text, 120)
-	if rest == "" {
+	preview := fmt.Sprintf("%.120s", it.Text)
+	if len(preview) == len(it.Text) {
 		return preview
 	}
 	end, flags, previous := 0, 0, rune(0)
@@ -78,15 +76,6 @@ func (it *Item) Preview() string {
 		previous = r
 	}
 	return it.Text[:end] + "…"
-}
-
-func cutRunes(text string, n int) (head, rest string) {
-	for at := range text {
-		if n--; n < 0 {
-			return text[:at], text[at:]
-		}
-	}
-	return text, ""
 }
 
 // Tidy brings a new item into the form that survives an export and an import.
@@ -113,7 +102,7 @@ func tidyLabel(label string) string {
 
 // Check reports a limit that a new item is over.
 func (it *Item) Check() error {
-	tooLong := func(label string) bool { _, rest := cutRunes(label, maxLabel); return rest != "" }
+	tooLong := func(label string) bool { return utf8.RuneCountInString(label) > maxLabel }
 	switch {
 	case len(it.Text) > MaxText:
 		return fmt.Errorf("the text is over the limit of %d MiB; split it", MaxText>>20)
