@@ -40,7 +40,7 @@ func check(ctx context.Context, m *mender, schema *jsonschema.Resolved, text []b
 		return nil, fmt.Errorf("they must be %w", jsontext.ErrNotObject)
 	}
 	sent := gjson.ParseBytes(text)
-	// A pattern cannot be interrupted, so the check runs beside the wait for the deadline.
+	// The validator cannot be interrupted, so the check runs beside the wait for the deadline.
 	var values map[string]any
 	done := make(chan error, 1)
 	go func() {

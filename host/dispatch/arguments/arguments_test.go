@@ -1,9 +1,12 @@
 package arguments_test
 
 import (
+	"context"
 	"encoding/json"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/stretchr/testify/assert"
@@ -88,6 +91,18 @@ func TestACheckEndsAtTheTimeLimit(t *testing.T) {
 	home := withProbe(t, kit.Args{"probe": kit.Args{"timeoutMs": 1000}})
 	out := home.Pipe(`{"slow":"`+strings.Repeat("a", 8<<20)+`"}`, "call", "probe_data", "-")
 	assert.Contains(t, out.Stderr, "time limit")
+}
+
+func TestAnEndedCheckLeavesNoMatchRunning(t *testing.T) {
+	schema := schemaOf(t, `{"type":"string","pattern":"(a|aa){1000}b"}`)
+	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
+	defer cancel()
+	before := runtime.NumGoroutine()
+	_, err := arguments.Check(ctx, schema, []byte(`{"p":"`+strings.Repeat("a", 8<<20)+`"}`))
+	require.Error(t, err)
+	for deadline := time.Now().Add(20 * time.Second); runtime.NumGoroutine() > before; time.Sleep(10 * time.Millisecond) {
+		require.True(t, time.Now().Before(deadline), "the match is still running")
+	}
 }
 
 // Mending is done once: what comes out goes through again unchanged.

@@ -22,6 +22,9 @@ const (
 	maxStructured = 1 << 20
 )
 
+// longText is where a match against a pattern may start to take a noticeable time.
+const longText = 1 << 10
+
 var (
 	errTooMuch = fmt.Errorf("over the limit of %d arguments, or of %d MiB for those that are not strings", maxArguments, maxStructured>>20)
 	errUnclear = errors.New(`this text could be one item or several; send a JSON list, such as ["a", "b"]`)
@@ -105,9 +108,24 @@ func (m *mender) value(name string, schema *jsonschema.Schema, sent gjson.Result
 		return m.object(schema, sent, false)
 	case sent.Type == gjson.Number:
 		return number(sent)
+	case schema.Pattern != "" && len(sent.Str) > longText:
+		// The validator's match cannot be interrupted, so it gets only text whose match has once ended in time.
+		_, err := regexp.MatchReader(schema.Pattern, stoppableText{strings.NewReader(sent.Str), m.stopped})
+		return sent.Str, cmp.Or(err, m.stopped())
 	default:
 		return sent.Value(), nil
 	}
+}
+
+// stoppableText ends early when the call does.
+type stoppableText struct {
+	*strings.Reader
+	stopped func() error
+}
+
+func (t stoppableText) ReadRune() (rune, int, error) {
+	r, size, err := t.Reader.ReadRune()
+	return r, size, cmp.Or(t.stopped(), err)
 }
 
 func (m *mender) list(name string, schema *jsonschema.Schema, sent []gjson.Result) (any, error) {
