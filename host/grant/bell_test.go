@@ -13,7 +13,7 @@ import (
 // This file is a whole kind of grant, and bellKind is its row of the table.
 var bellKind = kind.Kind{
 	Name:      "bell",
-	NewRules:  func() kind.Rules { return new(bell) },
+	Rules:     new(bell),
 	Functions: []kind.Function{kind.Offer(wit.Func[wit.None, wit.None]("ring"), ring)},
 }
 

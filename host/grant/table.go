@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"rockpool/host/grant/asset"
@@ -24,15 +25,15 @@ import (
 
 // Kinds is the table.
 var Kinds = []kind.Kind{
-	{Name: files.KindFolder, NewRules: files.NewRules, Functions: files.Functions},
-	{Name: files.KindFile, NewRules: files.NewRules, Functions: files.Functions},
-	{Name: files.KindCache, NewRules: files.NewRules, Functions: files.Functions},
-	{Name: files.KindTypedFolder, NewRules: files.NewRules, Functions: files.Functions},
-	{Name: files.KindData, NewRules: files.NewDataRules, Functions: files.Functions},
-	{Name: "process", NewRules: process.NewRules, Functions: process.Functions},
-	{Name: asset.Kind, NewRules: asset.NewRules, Functions: files.Functions},
-	{Name: "embedding", NewRules: embedding.NewRules, Functions: embedding.Functions},
-	{Name: "http", NewRules: http.NewRules, Functions: http.Functions},
+	{Name: files.KindFolder, Rules: new(files.Rules), Functions: files.Functions},
+	{Name: files.KindFile, Rules: new(files.Rules), Functions: files.Functions},
+	{Name: files.KindCache, Rules: new(files.Rules), Functions: files.Functions},
+	{Name: files.KindTypedFolder, Rules: new(files.Rules), Functions: files.Functions},
+	{Name: files.KindData, Rules: new(files.Rules), Functions: files.Functions},
+	{Name: "process", Rules: new(process.Rules), Functions: process.Functions},
+	{Name: asset.Kind, Rules: new(asset.Rules), Functions: files.Functions},
+	{Name: "embedding", Rules: new(embedding.Rules), Functions: embedding.Functions},
+	{Name: "http", Rules: new(http.Rules), Functions: http.Functions},
 }
 
 // Functions is all that a module can ask of the host, by name.
@@ -71,7 +72,7 @@ func parse(m *manifest.Manifest, text json.RawMessage) (kind.Rules, error) {
 	if row < 0 {
 		return nil, fmt.Errorf("unknown kind %.70q", common.Kind)
 	}
-	rules := Kinds[row].NewRules()
+	rules := reflect.New(reflect.TypeOf(Kinds[row].Rules).Elem()).Interface().(kind.Rules)
 	if err := config.DecodeStrictly(text, rules); err != nil {
 		return nil, err
 	}

@@ -50,9 +50,6 @@ type File struct {
 	SHA256 string `json:"sha256"`
 }
 
-// NewRules is for the table of kinds.
-func NewRules() kind.Rules { return new(Rules) }
-
 // Of gives another grant of the same module, which must be an asset, with its own setup.
 func Of(s kind.Setup, grant string) (*Rules, kind.Setup, error) {
 	var rules Rules

@@ -27,9 +27,6 @@ type Rules struct {
 	Worker string `json:"worker,omitempty"`
 }
 
-// NewRules is for the table of kinds.
-func NewRules() kind.Rules { return new(Rules) }
-
 // Check implements kind.Rules.
 func (r Rules) Check(m *manifest.Manifest) error {
 	files, _, err := asset.Of(kind.Setup{Manifest: m}, r.Asset)

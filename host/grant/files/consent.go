@@ -14,8 +14,11 @@ import (
 // Right implements kind.Rules.
 func (r Rules) Right(s kind.Setup) kind.Right {
 	mib := r.maxMiB()
-	if r.Kind == KindCache {
+	switch r.Kind {
+	case KindCache:
 		return kind.Right{Subject: "cache " + s.Grant, Amounts: []int64{mib}, Text: fmt.Sprintf("keep a private cache of up to %d MiB", mib)}
+	case KindData:
+		return kind.Right{Subject: "data " + s.Grant, Amounts: []int64{mib}, Text: fmt.Sprintf("keep up to %d MiB of private data", mib)}
 	}
 	var verbs, commands []string
 	for _, verb := range r.Verbs {

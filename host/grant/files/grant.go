@@ -101,9 +101,8 @@ func newPrivate(rules Rules, s kind.Setup, path string) *Grant {
 			g.extensions = append(g.extensions, "."+strings.ToLower(strings.TrimLeft(strings.TrimSpace(extension), "*.")))
 		}
 	}
-	if rules.Kind == KindCache {
-		g.verbs = []Verb{VerbRead, VerbList, VerbCreate, VerbReplace, VerbAppend, VerbRemove}
-		g.access = AccessPrivate
+	if rules.isOwn() {
+		g.verbs, g.access = ownVerbs[rules.Kind], AccessPrivate
 	}
 	return g
 }

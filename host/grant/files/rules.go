@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 
 	"rockpool/host/dispatch/slash"
@@ -20,6 +21,7 @@ const (
 	KindFile        = "file"
 	KindCache       = "cache"
 	KindTypedFolder = "typed-folder"
+	KindData        = "data" // unlike a cache, it is synced and kept over upgrades
 )
 
 // Verb is something that may be done to files.
@@ -38,6 +40,12 @@ const (
 	VerbRemove  Verb = "remove"
 )
 
+// ownVerbs are those of the kinds whose folder is the module's own. A manifest cannot choose them.
+var ownVerbs = map[string][]Verb{
+	KindCache: {VerbRead, VerbList, VerbCreate, VerbReplace, VerbAppend, VerbRemove},
+	KindData:  {VerbRead, VerbList, VerbCreate, VerbReplace, VerbAppend, VerbRemove, VerbMkdir, VerbMove},
+}
+
 // Access is who may read the files and folders that a grant creates.
 type Access string
 
@@ -47,7 +55,7 @@ const (
 	AccessPublic  Access = "public"
 )
 
-// Size limits in MiB: for one written file, or for a whole cache.
+// Size limits in MiB: for one written file, or for a whole cache or data folder.
 const (
 	defaultMaxMiB = 16
 	maxMaxMiB     = 4096
@@ -56,7 +64,7 @@ const (
 // defaultHistoryMiB limits all the saved versions under one root.
 const defaultHistoryMiB = 1024
 
-// Rules are a folder, file, cache or typed-folder grant in a manifest. docs/manifest.md documents them.
+// Rules are a folder, file, cache, data or typed-folder grant in a manifest. docs/manifest.md documents them.
 type Rules struct {
 	kind.Common
 	Path  manifest.Value[string] `json:"path,omitzero"`
@@ -80,10 +88,8 @@ type Rules struct {
 	Commands []string `json:"commands,omitempty"`
 }
 
-// NewRules is for the table of kinds.
-func NewRules() kind.Rules { return new(Rules) }
-
 func (r Rules) maxMiB() int64 { return cmp.Or(r.MaxMiB, defaultMaxMiB) }
+func (r Rules) isOwn() bool   { return ownVerbs[r.Kind] != nil }
 func (r Rules) hasPath() bool { return r.Kind == KindFolder || r.Kind == KindFile }
 
 func (r Rules) historyMiB(settings manifest.Settings) int64 {
@@ -113,11 +119,13 @@ func (r Rules) Check(m *manifest.Manifest) error {
 		}
 	}
 	switch {
+	case r.Kind == KindData && !reflect.DeepEqual(r, Rules{Common: r.Common, MaxMiB: r.MaxMiB}):
+		return errors.New("a data grant takes only maxMiB")
 	case r.hasPath() && !m.IsPath(r.Path.Setting):
 		return errors.New(`path must be "$name", a setting with "format": "path", so that the owner can change it`)
 	case !r.hasPath() && r.Path != manifest.Value[string]{}:
 		return fmt.Errorf("a %s grant takes no path", r.Kind)
-	case (r.Kind == KindCache) != (len(r.Verbs) == 0):
+	case r.isOwn() != (len(r.Verbs) == 0):
 		return errors.New("a cache takes no verbs, and every other grant needs some")
 	case (r.Kind == KindTypedFolder) != (len(r.Commands) > 0):
 		return errors.New("a typed folder needs commands, and no other grant takes them")
@@ -137,7 +145,7 @@ func (r Rules) Check(m *manifest.Manifest) error {
 	return nil
 }
 
-// ReadOnly implements kind.Rules. A cache has no verbs, and stays as it is.
+// ReadOnly implements kind.Rules. A cache or data folder is not the owner's files, and stays as it is.
 func (r Rules) ReadOnly() kind.Rules {
 	r.Verbs = slices.DeleteFunc(slices.Clone(r.Verbs), func(verb Verb) bool { return verb != VerbRead && verb != VerbList })
 	return r
@@ -150,6 +158,8 @@ func (r Rules) Open(s kind.Setup) kind.Grant {
 		return typedFolder{r, s}
 	case r.Kind == KindCache:
 		return newPrivate(r, s, filepath.Join(s.Config.CacheDir(s.Manifest.Name), s.Grant))
+	case r.Kind == KindData:
+		return newPrivate(r, s, filepath.Join(s.Config.DataDir(s.Manifest.Name), s.Grant))
 	case path != "":
 		g := New(r, s, path)
 		if _, err := os.Stat(g.rootPath()); err == nil {
@@ -163,8 +173,8 @@ func (r Rules) Open(s kind.Setup) kind.Grant {
 // OpenTrial implements kind.Rules.
 func (r Rules) OpenTrial(s kind.Setup) (kind.Grant, string) {
 	switch dir := s.Config.TrialDir(s.Manifest.Name); {
-	case r.Kind == KindCache: // the module may have borrowed an installed one's name
-		return newPrivate(r, s, filepath.Join(dir, ".cache", s.Grant)), ""
+	case r.isOwn(): // the module may have borrowed an installed one's name
+		return newPrivate(r, s, filepath.Join(dir, "."+r.Kind, s.Grant)), ""
 	case r.hasPath() && !s.Configured[r.Path.Setting]:
 		return newPrivate(r, s, filepath.Join(dir, r.Path.Setting)), "paths that --config does not set are stand-ins under " + dir
 	}

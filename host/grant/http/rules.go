@@ -74,9 +74,6 @@ func (p Place) isValid() bool {
 	return p == Place{Basic: true} || p == Place{Query: p.Query} || isHeader && p == Place{Header: p.Header}
 }
 
-// NewRules is for the table of kinds.
-func NewRules() kind.Rules { return new(Rules) }
-
 func (r Rules) maxMiB() int64       { return cmp.Or(r.MaxMiB, defaultMaxMiB) }
 func (r Rules) maxPerCall() int64   { return cmp.Or(r.MaxPerCall, defaultMaxPerCall) }
 func (r Rules) maxPerMinute() int64 { return cmp.Or(r.MaxPerMinute, defaultMaxPerMinute) }

@@ -13,8 +13,8 @@ import (
 type Kind struct {
 	// Name is what a manifest gives as a grant's "kind".
 	Name string
-	// NewRules returns a pointer to empty rules, for a grant's JSON to be decoded into.
-	NewRules func() Rules
+	// Rules points to empty rules. Each grant's JSON is decoded into a new value of their type.
+	Rules Rules
 	// Functions are what a module can ask of such a grant. Kinds may share them.
 	Functions []Function
 }

@@ -94,9 +94,6 @@ func (p *Pattern) UnmarshalText(text []byte) (err error) {
 // MarshalText implements encoding.TextMarshaler.
 func (p Pattern) MarshalText() ([]byte, error) { return []byte(p.Source), nil }
 
-// NewRules is for the table of kinds.
-func NewRules() kind.Rules { return new(Rules) }
-
 // Check implements kind.Rules.
 func (r Rules) Check(m *manifest.Manifest) error {
 	const maxOutputMiB = wit.MaxRead >> 20
