@@ -22,8 +22,8 @@ func (r Rules) Right(s kind.Setup) kind.Right {
 	}
 	var verbs, commands []string
 	for _, verb := range r.Verbs {
-		if !slices.Contains(verbs, verb.words()) {
-			verbs = append(verbs, verb.words())
+		if words := cmp.Or(verbWords[verb], string(verb)); !slices.Contains(verbs, words) {
+			verbs = append(verbs, words)
 		}
 	}
 	for _, command := range r.Commands {
@@ -33,7 +33,8 @@ func (r Rules) Right(s kind.Setup) kind.Right {
 		Subject: kind.JSON(r.Kind, r.Path.Setting, r.Path.Get(s.Manifest.Defaults())),
 		Text:    fmt.Sprintf("use the %s %s%s", r.Kind, describePath(r.Path.Get(s.Settings), s.Config.Home), s.Origin(r.Path.Setting)),
 		Details: []string{"to " + strings.Join(verbs, ", ")},
-		Powers:  slices.Concat(verbs, commands),
+		Powers:  slices.Concat(verbs, commands, s.Terms("hidden", r.Hidden)),
+		Guards:  s.Terms("exclude", r.Exclude),
 		Amounts: []int64{mib, -int64(r.History), -r.historyMiB(s.Manifest.Defaults())},
 	}
 	if r.Kind == KindTypedFolder {
@@ -49,56 +50,28 @@ func (r Rules) Right(s kind.Setup) kind.Right {
 	if len(r.Blocked) > 0 {
 		right.Details = append(right.Details, "never anything named "+terminal.Words(r.Blocked, ", "))
 	}
-	for _, name := range r.Hidden.Get(s.Manifest.Defaults()) {
-		right.Powers = append(right.Powers, "hidden "+name)
-	}
-	if r.Hidden.Setting != "" { // whatever its default, the owner may have filled it for another purpose
-		right.Powers = append(right.Powers, "hidden by "+r.Hidden.Setting)
-	}
 	if hidden := r.Hidden.Get(s.Settings); len(hidden) > 0 {
 		right.Details = append(right.Details, "also hidden files and folders named "+terminal.Words(hidden, ", ")+s.Origin(r.Hidden.Setting))
 	} else if r.Hidden.Setting != "" {
 		right.SmallPrint = append(right.SmallPrint, "also the hidden files and folders that you list"+s.Origin(r.Hidden.Setting))
 	}
-	for _, pattern := range r.Exclude.Get(s.Manifest.Defaults()) {
-		right.Guards = append(right.Guards, "exclude "+pattern)
-	}
-	if r.Exclude.Setting != "" {
-		right.Guards = append(right.Guards, "exclude by "+r.Exclude.Setting)
-	}
 	if excluded := r.Exclude.Get(s.Settings); isSet(r.Exclude) {
 		right.Details = append(right.Details, "never these paths: "+cmp.Or(terminal.Words(excluded, ", "), "none yet")+s.Origin(r.Exclude.Setting))
 	}
-	if r.Attachments {
-		right.Powers, right.Details = append(right.Powers, "attachments"), append(right.Details, "files of other kinds can be moved too")
-	}
+	right.Allow(r.Attachments, "attachments", "files of other kinds can be moved too")
 	if mib != defaultMaxMiB {
 		right.Details = append(right.Details, fmt.Sprintf("up to %d MiB a file; the usual limit is %d MiB", mib, defaultMaxMiB))
 	}
-	if r.History > 0 {
-		right.Powers = append(right.Powers, "history") // it reaches the versions that other modules left in the folder
-		right.Details = append(right.Details, fmt.Sprintf("earlier versions of each file are kept for 30 days and the last %d for longer, in up to %d MiB%s",
-			r.History, r.historyMiB(s.Settings), s.Origin(r.HistoryMiB.Setting)))
-	}
+	// History is a power since it reaches the versions that other modules left in the folder.
+	right.Allow(r.History > 0, "history", fmt.Sprintf("earlier versions of each file are kept for 30 days and the last %d for longer, in up to %d MiB%s",
+		r.History, r.historyMiB(s.Settings), s.Origin(r.HistoryMiB.Setting)))
 	right.Guard(r.Access == AccessPrivate, "only you can read new files")
-	if r.Access == AccessPublic {
-		right.Powers, right.Details = append(right.Powers, "public"), append(right.Details, "every user of this machine can read new files")
-	}
+	right.Allow(r.Access == AccessPublic, "public", "every user of this machine can read new files")
 	return right
 }
 
-func (v Verb) words() string {
-	switch v {
-	case VerbReplace:
-		return "overwrite"
-	case VerbRemove:
-		return "delete for good"
-	case VerbMkdir:
-		return "make folders"
-	default:
-		return string(v)
-	}
-}
+// verbWords are for the verbs whose names do not tell an owner enough.
+var verbWords = map[Verb]string{VerbReplace: "overwrite", VerbRemove: "delete for good", VerbMkdir: "make folders"}
 
 func describePath(path, home string) string {
 	if path == "" {

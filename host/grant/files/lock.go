@@ -42,9 +42,6 @@ func (c *Session) Close() error {
 
 // Lock keeps other writers away from a file until Close.
 func (c *Session) Lock(ctx context.Context, g *Grant, place wit.Place) (none wit.None, err error) {
-	if err := g.allow(VerbReplace, VerbAppend); err != nil {
-		return none, err
-	}
 	if len(c.held) >= maxLocks {
 		return none, wit.TooLarge.Errorf("a call may hold at most %d locks", maxLocks)
 	}

@@ -17,9 +17,6 @@ import (
 
 // Mkdir makes a folder. With parents, one that exists is no error.
 func (*Session) Mkdir(_ context.Context, g *Grant, place wit.Place) (wit.Entry, error) {
-	if err := g.allow(VerbMkdir); err != nil {
-		return wit.Entry{}, err
-	}
 	p, err := g.resolve(place.Target.Path, resolveOptions{create: true, parents: place.Parents})
 	if err != nil {
 		return wit.Entry{}, err
@@ -37,19 +34,13 @@ func (*Session) Mkdir(_ context.Context, g *Grant, place wit.Place) (wit.Entry, 
 			return wit.Entry{}, explain(p.path(), err)
 		}
 		defer closeFD(fd)
-		p.stat = new(unix.Stat_t)
-		if err := unix.Fstat(fd, p.stat); err != nil {
-			return wit.Entry{}, explain(p.path(), err)
-		}
+		p.stat = statOf(fd)
 	}
 	return describe(p.path(), p.stat, time.Now()), nil
 }
 
 // Remove deletes a file for good, with its saved versions, or an empty folder of a data grant. A missing one is no error.
 func (c *Session) Remove(ctx context.Context, g *Grant, target wit.Target) (none wit.None, err error) {
-	if err := g.allow(VerbRemove); err != nil {
-		return none, err
-	}
 	p, err := c.resolveLocked(ctx, g, target.Path, resolveOptions{file: g.kind != KindData})
 	if wit.NotFound.Is(err) {
 		return none, nil
@@ -76,9 +67,6 @@ func (c *Session) Remove(ctx context.Context, g *Grant, target wit.Target) (none
 
 // Move renames a file, or a folder that holds only what the grant could move itself.
 func (c *Session) Move(ctx context.Context, g *Grant, request wit.MoveRequest) (wit.Entry, error) {
-	if err := g.allow(VerbMove); err != nil {
-		return wit.Entry{}, err
-	}
 	path := request.Place.Target.Path
 	from, err := g.resolve(path, resolveOptions{})
 	if err != nil {

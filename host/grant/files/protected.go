@@ -38,7 +38,7 @@ func findProtected(c *config.Config, ownFiles []string) *protected {
 		p.states = append(p.states, at)
 		entries, _ := os.ReadDir(state)
 		for _, entry := range entries {
-			p.remember(filepath.Join(state, entry.Name()), append(slices.Clip(at), fold(entry.Name())))
+			p.remember(at, filepath.Join(state, entry.Name()))
 		}
 	}
 	for _, workspace := range configuredWorkspaces(c) {
@@ -103,21 +103,18 @@ func (p *protected) learn(path string) (at location) {
 	walked := "/"
 	for _, name := range segmentsOf(paths.Real(path)) {
 		walked = filepath.Join(walked, name)
-		at = p.remember(walked, append(slices.Clip(at), fold(name)))
+		at = p.remember(at, walked)
 	}
 	return at
 }
 
-// remember returns the location by which a path is known, which is the given one if it is new.
-func (p *protected) remember(path string, at location) location {
-	var stat unix.Stat_t
-	if unix.Lstat(path, &stat) != nil {
-		return at
+// remember is child for a path in the folder, and keeps the identity of what is there.
+func (p *protected) remember(folder location, path string) location {
+	stat := statAt(unix.AT_FDCWD, path)
+	at := p.child(folder, fold(filepath.Base(path)), stat)
+	if stat != nil {
+		p.byIdentity[identify(stat)] = at
 	}
-	if known, ok := p.byIdentity[identify(&stat)]; ok {
-		return known
-	}
-	p.byIdentity[identify(&stat)] = at
 	return at
 }
 

@@ -17,9 +17,6 @@ import (
 
 // Trash takes a file away, as a version that is never pruned.
 func (c *Session) Trash(ctx context.Context, g *Grant, target wit.Target) (wit.Version, error) {
-	if err := g.allow(VerbTrash); err != nil {
-		return wit.Version{}, err
-	}
 	p, err := c.resolveLocked(ctx, g, target.Path, resolveOptions{file: true})
 	if err != nil {
 		return wit.Version{}, err
@@ -61,7 +58,7 @@ func (g *Grant) trash(ctx context.Context, p *resolvedPath) (name string, err er
 
 // Trashed lists the trashed files at or below a folder, newest first.
 func (*Session) Trashed(ctx context.Context, g *Grant, target wit.Target) (trashed []wit.TrashedFile, err error) {
-	err = g.readHistory(ctx, target.Path, VerbList, resolveOptions{}, func(p *resolvedPath, top *history) error {
+	err = g.readHistory(ctx, target.Path, resolveOptions{}, func(p *resolvedPath, top *history) error {
 		return eachHistory(ctx, top.dir, p.segments, func(segments []string, h *history) error {
 			path := strings.Join(segments, "/")
 			for _, name := range h.names {
@@ -78,7 +75,7 @@ func (*Session) Trashed(ctx context.Context, g *Grant, target wit.Target) (trash
 
 // Versions lists the earlier texts of a path, newest first and each once.
 func (*Session) Versions(ctx context.Context, g *Grant, target wit.Target) (listed []wit.Version, err error) {
-	err = g.readHistory(ctx, target.Path, VerbList, resolveOptions{file: true}, func(p *resolvedPath, h *history) error {
+	err = g.readHistory(ctx, target.Path, resolveOptions{file: true}, func(p *resolvedPath, h *history) error {
 		versions, err := h.versions()
 		// A log ends with the text that Rockpool left, which is no earlier one if the file still has it or was trashed with it.
 		successor, seen := p, map[string]bool{}
@@ -108,7 +105,7 @@ func (p *resolvedPath) holds(v versionlog.Version) bool {
 
 // ReadVersion returns the text of a version.
 func (*Session) ReadVersion(ctx context.Context, g *Grant, request wit.RestoreRequest) (text []byte, err error) {
-	err = g.withVersion(ctx, request, VerbRead, func(h *history, v version) (err error) {
+	err = g.withVersion(ctx, request, func(h *history, v version) (err error) {
 		if v.Size > wit.MaxRead {
 			return wit.TooLarge.Errorf("one read is limited to %d MiB", wit.MaxRead>>20)
 		}
@@ -120,7 +117,7 @@ func (*Session) ReadVersion(ctx context.Context, g *Grant, request wit.RestoreRe
 
 // Restore puts a version back, and saves what it replaces.
 func (c *Session) Restore(ctx context.Context, g *Grant, request wit.RestoreRequest) (entry wit.Entry, err error) {
-	err = g.withVersion(ctx, request, VerbReplace, func(h *history, v version) error {
+	err = g.withVersion(ctx, request, func(h *history, v version) error {
 		// The version is taken in hand first, since saving another may evict it.
 		var text []byte
 		var plain *os.File
@@ -158,9 +155,9 @@ func (c *Session) Restore(ctx context.Context, g *Grant, request wit.RestoreRequ
 	return entry, err
 }
 
-func (g *Grant) withVersion(ctx context.Context, request wit.RestoreRequest, verb Verb, use func(*history, version) error) error {
+func (g *Grant) withVersion(ctx context.Context, request wit.RestoreRequest, use func(*history, version) error) error {
 	found := false
-	err := g.readHistory(ctx, request.Target.Path, verb, resolveOptions{file: true}, func(_ *resolvedPath, h *history) error {
+	err := g.readHistory(ctx, request.Target.Path, resolveOptions{file: true}, func(_ *resolvedPath, h *history) error {
 		versions, err := h.versions()
 		at := slices.IndexFunc(versions, func(v version) bool { return v.describe().ID == request.ID })
 		if found = at >= 0; found {
@@ -175,10 +172,7 @@ func (g *Grant) withVersion(ctx context.Context, request wit.RestoreRequest, ver
 }
 
 // readHistory calls use with a path's history, if it has one. That outlives the file and its folder.
-func (g *Grant) readHistory(ctx context.Context, path string, verb Verb, options resolveOptions, use func(*resolvedPath, *history) error) error {
-	if err := g.allow(verb); err != nil {
-		return err
-	}
+func (g *Grant) readHistory(ctx context.Context, path string, options resolveOptions, use func(*resolvedPath, *history) error) error {
 	if g.history == 0 && g.allow(VerbTrash) != nil {
 		return wit.Denied.Errorf("this grant keeps no history")
 	}

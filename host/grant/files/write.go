@@ -82,10 +82,7 @@ func (g *Grant) write(ctx context.Context, p *resolvedPath, request wit.WriteReq
 // checkWrite refuses to leave a file of this size at the path.
 func (g *Grant) checkWrite(p *resolvedPath, size int64) error {
 	if p.stat == nil {
-		if err := g.allow(VerbCreate); err != nil {
-			return err
-		}
-		if err := checkNewName(p.name); err != nil {
+		if err := cmp.Or(g.allow(VerbCreate), checkNewName(p.name)); err != nil {
 			return err
 		}
 	} else if p.stat.Mode&0o222 == 0 {

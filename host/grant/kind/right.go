@@ -54,17 +54,33 @@ func (r *Right) Guard(applies bool, text string) {
 	}
 }
 
+// Allow adds a power and its words, if it applies.
+func (r *Right) Allow(applies bool, power, text string) {
+	if applies {
+		r.Powers, r.Details = append(r.Powers, power), append(r.Details, text)
+	}
+}
+
+// Terms spells a list as powers or guards: each item that it has by default, and its setting,
+// which the owner may have filled for another purpose.
+func (s Setup) Terms(label string, list manifest.Value[[]string]) []string {
+	terms := []string{}
+	for _, item := range list.Get(s.Manifest.Defaults()) {
+		terms = append(terms, label+" item "+item)
+	}
+	if list.Setting != "" {
+		terms = append(terms, label+" setting "+list.Setting)
+	}
+	return terms
+}
+
 // Restrict limits the right to a list's items, if there is a list.
 func (r *Right) Restrict(s Setup, what string, list *manifest.Value[[]string]) {
 	if list == nil {
 		return
 	}
-	r.Only = []string{}
-	for _, item := range list.Get(s.Manifest.Defaults()) {
-		r.Only = append(r.Only, "item "+item)
-	}
-	if list.Setting != "" { // whatever its default, the owner may have filled it for another purpose
-		r.Only, r.Guards = append(r.Only, "setting "+list.Setting), append(r.Guards, "only "+list.Setting)
+	if r.Only = s.Terms("only", *list); list.Setting != "" {
+		r.Guards = append(r.Guards, "only "+list.Setting)
 	}
 	r.Details = append(r.Details, what+": "+cmp.Or(terminal.Words(list.Get(s.Settings), ", "), "none")+s.Origin(list.Setting))
 }

@@ -24,10 +24,7 @@ func (r Rules) Right(s kind.Setup) kind.Right {
 		right.SmallPrint = append(right.SmallPrint, prefix.Flag+": "+describeSource(s, prefix.Value))
 	}
 	right.Subject = kind.JSON(r.Kind, right.SmallPrint, r.Env, r.EndFlags)
-	if r.OnlyReads {
-		right.Powers = append(right.Powers, "when read-only")
-		right.Details = append(right.Details, "It says that these only read, so they stay when you set "+s.Key("readOnly")+".")
-	}
+	right.Allow(r.OnlyReads, "when read-only", "It says that these only read, so they stay when you set "+s.Key("readOnly")+".")
 	for name, subcommand := range r.Subcommands {
 		right.Powers = append(right.Powers, kind.JSON(name, subcommand))
 	}

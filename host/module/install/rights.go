@@ -125,13 +125,9 @@ func (m reader) entryPoints() (rights []kind.Right) {
 	for _, tool := range m.Manifest.Tools {
 		r := kind.Right{Name: "tool " + tool.Name, Subject: "tool " + tool.Name, Text: "tool " + tool.Name}
 		// Clients go by these hints when they decide whether to ask before a call.
-		if tool.ReadOnly {
-			r.Powers, r.Details = []string{"read-only"}, []string{"says it is read-only"}
-		}
+		r.Allow(tool.ReadOnly, "read-only", "says it is read-only")
 		r.Guard(tool.Guarded, "guarded by its plugin")
-		if tool.MemorySearch {
-			r.Powers, r.Details = append(r.Powers, "memory_search"), append(r.Details, "is given the queries of OpenClaw's memory_search, and adds to its results")
-		}
+		r.Allow(tool.MemorySearch, "memory_search", "is given the queries of OpenClaw's memory_search, and adds to its results")
 		r.Guard(tool.Destructive, "says it is destructive")
 		r.Guard(tool.Optional, "hidden in OpenClaw until you allow it")
 		m.when(&r, tool.When)
