@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -159,8 +158,5 @@ func (s *saver) evict(e eviction) error {
 	if len(rest) == 0 {
 		return unix.Unlinkat(dir, e.name, 0)
 	}
-	return historyFiles.replace(file, nil, func(draft *os.File) error {
-		_, err := draft.Write(rest)
-		return err
-	})
+	return historyFiles.replaceWith(file, nil, wit.Piece{Bytes: rest})
 }

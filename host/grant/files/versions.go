@@ -142,10 +142,7 @@ func (c *Session) Restore(ctx context.Context, g *Grant, request wit.RestoreRequ
 			if plain != nil {
 				return g.copyOpened(plain, p)
 			}
-			return g.replace(p, &attributes{mode: uint32(v.Mode), uid: -1, gid: -1}, func(draft *os.File) error {
-				_, err := draft.Write(text)
-				return err
-			})
+			return g.replaceWith(p, &attributes{mode: uint32(v.Mode), uid: -1, gid: -1}, wit.Piece{Bytes: text})
 		})
 		if err == nil {
 			entry = describe(p.path(), p.stat, time.Now())

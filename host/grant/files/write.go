@@ -70,7 +70,7 @@ func (g *Grant) write(ctx context.Context, p *resolvedPath, request wit.WriteReq
 	}
 	return g.withHistory(ctx, p, func() error {
 		if p.stat == nil || request.Mode != wit.Append {
-			err := g.replace(p, nil, func(draft *os.File) error { return writePieces(draft, p, request.Pieces) })
+			err := g.replaceWith(p, nil, request.Pieces...)
 			if request.Mode != wit.Append || !errors.Is(err, unix.EEXIST) { // else another appender has just made the file
 				return err
 			}
@@ -116,8 +116,8 @@ func (g *Grant) appendInPlace(p *resolvedPath, pieces []wit.Piece) error {
 	return err
 }
 
-// writePieces fills a draft with ranges of the file at p and new bytes.
-func writePieces(draft *os.File, p *resolvedPath, pieces []wit.Piece) (err error) {
+// replaceWith is replace for content that is ranges of the file at p and new bytes.
+func (g *Grant) replaceWith(p *resolvedPath, like *attributes, pieces ...wit.Piece) (err error) {
 	var old *os.File
 	if slices.ContainsFunc(pieces, func(piece wit.Piece) bool { return piece.Length > 0 }) {
 		if old, err = new(*p).open(unix.O_RDONLY); err != nil {
@@ -125,18 +125,20 @@ func writePieces(draft *os.File, p *resolvedPath, pieces []wit.Piece) (err error
 		}
 		defer old.Close()
 	}
-	for _, piece := range pieces {
-		if piece.Length > 0 {
-			if _, err = old.Seek(piece.Offset, io.SeekStart); err == nil {
-				_, err = io.CopyN(draft, old, piece.Length)
+	return g.replace(p, like, func(draft *os.File) (err error) {
+		for _, piece := range pieces {
+			if piece.Length > 0 {
+				if _, err = old.Seek(piece.Offset, io.SeekStart); err == nil {
+					_, err = io.CopyN(draft, old, piece.Length)
+				}
+			}
+			if err == nil && len(piece.Bytes) > 0 {
+				_, err = draft.Write(piece.Bytes)
+			}
+			if err != nil {
+				return err
 			}
 		}
-		if err == nil && len(piece.Bytes) > 0 {
-			_, err = draft.Write(piece.Bytes)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+		return nil
+	})
 }
