@@ -130,45 +130,38 @@ func (r Rules) isLocal(s kind.Setup) bool { return r.Path.Get(s.Settings) != "" 
 
 // Ready is nil if every file is in the Folder. Its error says what is missing and how to get it.
 func (r Rules) Ready(s kind.Setup) error {
-	if problem := r.missing(s); problem != "" {
-		return fmt.Errorf("%s; %s", problem, r.fix(s))
+	if found := r.look(s); found.Level != kind.OK {
+		return fmt.Errorf("%s; %s", found.Text, found.Fix)
 	}
 	return nil
 }
 
-func (r Rules) missing(s kind.Setup) (problem string) {
+const runPull = "run `rockpool pull`"
+
+// look finds the first file that is missing or was changed. It reads none.
+func (r Rules) look(s kind.Setup) kind.Finding {
 	for _, file := range r.Files {
 		switch info, err := os.Stat(filepath.Join(r.Folder(s), file.Name)); {
 		case r.isLocal(s) && (err != nil || !info.Mode().IsRegular()):
-			return fmt.Sprintf("%s has no file %s", terminal.Word(r.Folder(s)), file.Name)
+			fix := fmt.Sprintf("put the file there, or unset %s and %s", s.Key(r.Path.Setting), runPull)
+			return kind.Finding{Level: kind.Fault, Text: fmt.Sprintf("%s has no file %s", terminal.Word(r.Folder(s)), file.Name), Fix: fix}
 		case !r.isLocal(s) && (err != nil || info.Size() != file.Size):
-			return fmt.Sprintf("the %s is not downloaded", s.Grant)
+			return kind.Finding{Level: kind.Advice, Text: fmt.Sprintf("the %s is not downloaded", s.Grant), Fix: runPull}
 		case !r.isLocal(s) && !info.ModTime().Equal(verifiedTime):
-			return fmt.Sprintf("the %s was changed or damaged since its download", s.Grant)
+			return kind.Finding{Level: kind.Advice, Text: fmt.Sprintf("the %s was changed or damaged since its download", s.Grant), Fix: runPull}
 		}
 	}
-	return ""
-}
-
-func (r Rules) fix(s kind.Setup) string {
-	if r.isLocal(s) {
-		return fmt.Sprintf("put the file there, or unset %s and run `rockpool pull`", s.Key(r.Path.Setting))
-	}
-	return "run `rockpool pull`"
+	return kind.Finding{Level: kind.OK, Text: r.Folder(s)}
 }
 
 // Examine implements kind.Rules.
 func (r Rules) Examine(_ context.Context, s kind.Setup) []kind.Finding {
-	finding := kind.Finding{Level: kind.OK, Subject: s.Manifest.Name + " " + s.Grant, Text: r.Folder(s)}
-	switch problem := r.missing(s); {
-	case problem != "" && r.isLocal(s):
-		finding.Level, finding.Text, finding.Fix = kind.Fault, problem, r.fix(s)
-	case problem != "":
-		finding.Level, finding.Text, finding.Fix = kind.Advice, problem, r.fix(s)
-	case !r.isLocal(s) && slices.ContainsFunc(r.Files, func(file File) bool { return !file.isAt(filepath.Join(r.Folder(s), file.Name)) }):
-		finding.Level, finding.Text, finding.Fix = kind.Fault, "a downloaded file is damaged", r.fix(s)
+	found := r.look(s)
+	if found.Level == kind.OK && !r.isLocal(s) && slices.ContainsFunc(r.Files, func(file File) bool { return !file.isAt(filepath.Join(r.Folder(s), file.Name)) }) {
+		found = kind.Finding{Level: kind.Fault, Text: "a downloaded file is damaged", Fix: runPull}
 	}
-	return []kind.Finding{finding}
+	found.Subject = s.Manifest.Name + " " + s.Grant
+	return []kind.Finding{found}
 }
 
 // Open implements kind.Rules.
