@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"go/parser"
-	"go/token"
 	"go/version"
 	"io/fs"
 	"maps"
@@ -70,20 +68,9 @@ func readGoMod(dir string) (*modfile.File, error) {
 	return goMod, err
 }
 
-// sdkGoMod is Rockpool's go.mod with only the requirements that these files import.
+// sdkGoMod is Rockpool's go.mod with only the requirements that these files import, going by the paths that they quote.
 func sdkGoMod(files map[string][]byte) (*modfile.File, error) {
-	var imports []string
-	for name, text := range files {
-		if filepath.Ext(name) == ".go" {
-			parsed, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly)
-			if err != nil {
-				return nil, err
-			}
-			for _, spec := range parsed.Imports {
-				imports = append(imports, strings.Trim(spec.Path.Value, `"`)+"/")
-			}
-		}
-	}
+	sources := bytes.Join(slices.Collect(maps.Values(files)), nil)
 	all, err := modfile.Parse("go.mod", files["go.mod"], nil)
 	if err != nil {
 		return nil, err
@@ -91,7 +78,7 @@ func sdkGoMod(files map[string][]byte) (*modfile.File, error) {
 	needs := new(modfile.File)
 	err = errors.Join(needs.AddModuleStmt(all.Module.Mod.Path), needs.AddGoStmt(all.Go.Version))
 	for _, r := range all.Require {
-		if slices.ContainsFunc(imports, func(path string) bool { return strings.HasPrefix(path, r.Mod.Path+"/") }) {
+		if bytes.Contains(sources, []byte(`"`+r.Mod.Path)) {
 			needs.AddNewRequire(r.Mod.Path, r.Mod.Version, false)
 		}
 	}
