@@ -107,9 +107,6 @@ func (p *Plan) Obstacle() error {
 	return nil
 }
 
-// Result is the configuration after the change.
-func (p *Plan) Result() toolpolicy.Config { return p.after }
-
 func (p *Plan) enableRockpool() {
 	if !p.before.Plugins[openclaw.PluginID].Enabled {
 		p.set(toolpolicy.Entry(openclaw.PluginID, "enabled"), true)

@@ -79,11 +79,18 @@ func catalogOf(t require.TestingT, current toolpolicy.Config, state string) *cat
 	return c
 }
 
+func applied(config toolpolicy.Config, p *migrate.Plan) toolpolicy.Config {
+	for _, change := range p.Changes {
+		config = config.With(change.Path, change.To)
+	}
+	return config
+}
+
 // plan also checks that a second run has nothing to do.
 func plan(t require.TestingT, current toolpolicy.Config) *migrate.Plan {
 	const state = "/home/a/.openclaw"
 	p := migrate.New(catalogOf(t, current, state), current)
-	after := reloaded(p.Result())
+	after := reloaded(applied(current, p))
 	require.Empty(t, migrate.New(catalogOf(t, after, state), after).Changes)
 	return p
 }

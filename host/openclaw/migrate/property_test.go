@@ -61,7 +61,7 @@ func TestNoGainAndNoSilentLoss(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before := drawPolicy(t, openClaw(t, `"agents":{"entries":{"main":{},"research":{}}}`, slices.Collect(maps.Keys(oldTools))...))
 		p := plan(t, before)
-		after, lost, reported := p.Result(), map[string]bool{}, map[string]bool{}
+		after, lost, reported := applied(before, p), map[string]bool{}, map[string]bool{}
 		for _, session := range everySession(before) {
 			for _, m := range catalogOf(t, after, "/").Modules {
 				had := func(name string) bool {

@@ -43,10 +43,7 @@ func (t Tool) AllowedBy(list []string) bool {
 
 // DeniedBy reports whether a deny list shuts the tool out. Here a pattern can match a plugin's id too.
 func (t Tool) DeniedBy(list []string) bool {
-	return slices.ContainsFunc(list, func(entry string) bool {
-		entry = normal(entry)
-		return matches(entry, t.Name) || matches(entry, t.Plugin) || matches(entry, allPlugins) && !t.Core
-	})
+	return deniesAny(list, t.Name, t.Plugin) || !t.Core && deniesAny(list, allPlugins)
 }
 
 // matches is path.Match with "*" as its only wildcard.

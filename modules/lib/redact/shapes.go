@@ -69,9 +69,7 @@ func decodeStart(encoded string) string {
 
 // telegramToken finds "digits:secret", also in the URL form "botdigits:secret".
 func telegramToken(s string, i int) secret {
-	if strings.HasPrefix(s[i:], "bot") {
-		i += len("bot")
-	}
+	i = skip(s, i, "bot")
 	colon := span(s, i, 12, isDigit)
 	if colon-i < 6 || at(s, colon) != ':' {
 		return secret{}
