@@ -38,6 +38,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{`"folder"`, `"network"`, "unknown kind"},
 		{`"folder"`, `"file","extensions":[".md"]`, "takes no extensions"},
 		{`"folder"`, `"cache"`, "takes no path"},
+		{`"folder","path":"$root"`, `"data"`, "takes only maxMiB"},
 		{`"folder","path":"$root"`, `"typed-folder"`, "needs commands"},
 		{`64`, `5000`, "memoryMiB"},
 		{`64`, `64,"workers":9`, "workers must be from 1 to 8"},
