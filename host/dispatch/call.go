@@ -36,6 +36,8 @@ type call struct {
 	grants  kind.Call
 	// effects are what the module has done so far that a second try would do again.
 	effects []string
+	// reply is the latest host function's, whose room the next one takes.
+	reply []byte
 }
 
 // CallTool runs a tool with a JSON object of arguments.

@@ -20,7 +20,8 @@ func (c *call) Serve(ctx context.Context, name string, message []byte) ([]byte, 
 		return nil, err
 	}
 	reply, fault := c.perform(ctx, function, request)
-	return wit.EncodeResult(nil, reply, fault), nil
+	c.reply = wit.EncodeResult(c.reply[:0], reply, fault)
+	return c.reply, nil
 }
 
 // perform runs a host function, and notes what it did.

@@ -34,6 +34,9 @@ func (g *Grant) putSecrets(request *http.Request, values map[string]string) erro
 			place.put(request, manifest.Placeholder(name), value)
 		}
 	}
+	if !holds(request, manifest.PlaceholderStart) {
+		return nil
+	}
 	for _, name := range g.setup.Manifest.SecretNames() {
 		if !holds(request, manifest.Placeholder(name)) {
 			continue

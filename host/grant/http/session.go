@@ -91,7 +91,7 @@ func (s *session) open(ctx context.Context, asked wit.HTTPRequest) (id uint64, r
 	ctx, p.cancel = kind.WithTimeout(ctx, asked.TimeoutMs)
 	var o *outgoing
 	if _, err = p.held.Write(asked.Body); err == nil {
-		o, err = s.admit(ctx, detach(asked))
+		o, err = s.admit(ctx, asked)
 		p.use = o.use()
 	}
 	if err != nil {
@@ -109,12 +109,6 @@ func (s *session) open(ctx context.Context, asked wit.HTTPRequest) (id uint64, r
 		default:
 		}
 	}, p.use, nil
-}
-
-// detach copies a request out of the module's message, whose buffer is used again.
-func detach(asked wit.HTTPRequest) (copied wit.HTTPRequest) {
-	_ = wit.Decode(wit.Encode(nil, &asked), &copied) // it has just been encoded
-	return copied
 }
 
 func (s *session) release(p *pending) {

@@ -124,6 +124,7 @@ func (p *process) call(ctx context.Context, exchange Exchange, functions []strin
 	p.used = true
 	_ = p.pipe.Send(worker.Call, exchange.Request(time.Until(deadline))) // a dead worker shows in receive
 	for {
+		p.pipe.Await()
 		kind, payload, err := p.receive(ctx)
 		switch {
 		case errors.Is(err, errDied) && wasIdle:

@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"net"
+	"io"
 
 	extism "github.com/extism/go-sdk"
 	"github.com/tetratelabs/wazero"
@@ -16,13 +16,12 @@ import (
 // sdkGuest runs a module built on Rockpool's SDK. It carries messages between the module's stdio and the host, without reading them.
 type sdkGuest struct {
 	guest
-	stdin   net.Buffers
+	stdin   messageReader
 	stdout  messageBuffer
 	started bool
 }
 
 func (g *sdkGuest) load(ctx context.Context, wasm []byte, runtime wazero.RuntimeConfig) error {
-	SpaceOutCollections()
 	functions := []extism.HostFunction{g.hostFunction(wit.ImportNext, Return)}
 	for i, name := range g.options.Functions {
 		functions = append(functions, g.hostFunction(name, Kind(i)))
@@ -52,17 +51,22 @@ func (g *sdkGuest) exchange(kind Kind) error {
 	if kind == Return {
 		g.sendLog()
 	}
+	if _, err := g.pipe.in.Discard(g.stdin.left); err != nil { // what the guest left unread
+		return err
+	}
 	if err := g.pipe.Send(kind, g.stdout.bytes); err != nil {
 		return err
 	}
-	g.stdout.bytes = nil
+	if g.stdout.bytes = nil; kind != Return {
+		g.pipe.Await()
+	}
 	return g.receive()
 }
 
-// receive puts the host's next message on the guest's stdin, after its length.
+// receive puts the host's next message on the guest's stdin.
 func (g *sdkGuest) receive() error {
-	_, message, err := g.pipe.Receive(wit.MaxMessage)
-	g.stdin = net.Buffers{binary.LittleEndian.AppendUint32(nil, uint32(len(message))), message}
+	_, size, err := g.pipe.receiveHeader(wit.MaxMessage)
+	g.stdin = messageReader{binary.LittleEndian.AppendUint32(nil, uint32(size)), g.pipe.in, size}
 	return err
 }
 
@@ -111,4 +115,19 @@ func (b *messageBuffer) Write(p []byte) (int, error) {
 	}
 	b.bytes = append(b.bytes, p...)
 	return len(p), nil
+}
+
+// messageReader is the guest's stdin: a message's length, and then its bytes, straight from the pipe.
+type messageReader struct {
+	length []byte
+	pipe   io.Reader
+	left   int
+}
+
+// Read fills p, since a guest takes a message in one read.
+func (r *messageReader) Read(p []byte) (int, error) {
+	head := copy(p, r.length)
+	n, err := io.ReadFull(r.pipe, p[head:][:min(len(p)-head, r.left)])
+	r.length, r.left = r.length[head:], r.left-n
+	return head + n, err
 }
