@@ -11,30 +11,14 @@ type pass struct {
 	// spans has, for each token, where its sequence starts and ends.
 	spans                                       []span
 	state, queries, keys, values, mix, expanded [][]lanes
-	scores                                      []lanes
 }
 
 type span struct{ start, end int }
 
 // meanStates gives for each sequence the mean of its tokens' last states. It may overwrite and grow *memory.
-func (b *bert) meanStates(sequences [][]int32, memory *[]lanes) [][]float32 {
+func (b *bert) meanStates(sequences [][]int32, memory *[]lanes, processors int) [][]float32 {
 	p := b.newPass(sequences, memory)
-	for _, l := range b.layers {
-		linear(clearAll(p.queries), l.query, p.state)
-		linear(clearAll(p.keys), l.key, p.state)
-		linear(clearAll(p.values), l.value, p.state)
-		for panel := range clearAll(p.mix) {
-			p.attend(panel)
-		}
-		linear(p.state, l.attended, p.mix)
-		p.normalize(l.attendedNorm)
-		linear(clearAll(p.expanded), l.expand, p.state)
-		for _, panel := range p.expanded {
-			gelu(panel)
-		}
-		linear(p.state, l.contract, p.expanded)
-		p.normalize(l.contractedNorm)
-	}
+	runTeam(processors, p.runLayers)
 	var means [][]float32
 	for token, s := range p.spans {
 		if token == s.start {
@@ -47,6 +31,35 @@ func (b *bert) meanStates(sequences [][]int32, memory *[]lanes) [][]float32 {
 	return means
 }
 
+// runLayers does one member's share of each step. That is some of the rows, so it reads only some of the weights.
+func (p *pass) runLayers(m *member) {
+	headSize := p.Features / p.Heads
+	heads, features, expanded := m.share(p.Features, headSize), m.share(p.Features, width), m.share(p.Expanded, width)
+	panels := m.share(len(p.state), 1)
+	for _, l := range p.layers {
+		linear(heads.clear(p.queries), heads, l.query, p.state)
+		linear(heads.clear(p.keys), heads, l.key, p.state)
+		linear(heads.clear(p.values), heads, l.value, p.state)
+		for panel := range heads.clear(p.mix) {
+			p.attend(panel, heads)
+		}
+		m.awaitTeam()
+		linear(p.state, features, l.attended, p.mix)
+		m.awaitTeam()
+		p.normalize(p.state[panels.start:panels.end], l.attendedNorm)
+		m.awaitTeam()
+		linear(expanded.clear(p.expanded), expanded, l.expand, p.state)
+		for _, panel := range p.expanded {
+			gelu(panel[expanded.start:expanded.end])
+		}
+		m.awaitTeam()
+		linear(p.state, features, l.contract, p.expanded)
+		m.awaitTeam()
+		p.normalize(p.state[panels.start:panels.end], l.contractedNorm)
+		m.awaitTeam()
+	}
+}
+
 // newPass lays out the panels, and fills the state with the tokens' embeddings.
 func (b *bert) newPass(sequences [][]int32, memory *[]lanes) *pass {
 	p, tokens := &pass{bert: b}, slices.Concat(sequences...)
@@ -54,28 +67,28 @@ func (b *bert) newPass(sequences [][]int32, memory *[]lanes) *pass {
 		p.spans = append(p.spans, slices.Repeat([]span{{len(p.spans), len(p.spans) + len(sequence)}}, len(sequence))...)
 	}
 	count := (len(tokens) + width - 1) / width
-	*memory = slices.Grow((*memory)[:0], count*(5*b.Features+b.Expanded+width))
+	*memory = slices.Grow((*memory)[:0], count*(5*b.Features+b.Expanded))
 	rest := (*memory)[:cap(*memory)]
 	panels := func(features int) (taken [][]lanes) {
 		taken, rest = slices.Collect(slices.Chunk(rest[:count*features], features)), rest[count*features:]
 		return taken
 	}
 	n := b.Features
-	p.state, p.queries, p.keys, p.values, p.mix, p.expanded = clearAll(panels(n)), panels(n), panels(n), panels(n), panels(n), panels(b.Expanded)
-	p.scores = rest
+	p.state, p.queries, p.keys, p.values, p.mix, p.expanded = span{0, n}.clear(panels(n)), panels(n), panels(n), panels(n), panels(n), panels(b.Expanded)
 	for token, id := range tokens {
 		word, position := b.words[int(id)*n:][:n], b.positions[(token-p.spans[token].start)*n:][:n]
 		for feature := range word {
 			p.state[token/width][feature][token%width] = word[feature] + position[feature] + b.types[feature]
 		}
 	}
-	p.normalize(b.inputNorm)
+	b.normalize(p.state, b.inputNorm)
 	return p
 }
 
-func clearAll(panels [][]lanes) [][]lanes {
+// clear zeroes these rows of each panel.
+func (rows span) clear(panels [][]lanes) [][]lanes {
 	for _, panel := range panels {
-		clear(panel)
+		clear(panel[rows.start:rows.end])
 	}
 	return panels
 }
@@ -83,24 +96,24 @@ func clearAll(panels [][]lanes) [][]lanes {
 // ones lets multiplyAdd add a number to every lane.
 var ones = []lanes{lanes(slices.Repeat([]float32{1}, width))}
 
-// linear adds weight times in, and the bias, to out. It takes a few rows of weights through all panels while they are in the cache.
-func linear(out [][]lanes, w weights, in [][]lanes) {
+// linear adds weight times in, and the bias, to some rows of out. It takes a few rows of weights through all panels while they are in the cache.
+func linear(out [][]lanes, rows span, w weights, in [][]lanes) {
 	columns := len(in[0])
-	for row := 0; row < len(w.bias); row += width {
+	for row := rows.start; row < rows.end; row += width {
 		for panel := range in {
-			rows := out[panel][row : row+width]
-			multiplyAdd(rows, matrix{w.bias[row:], 1, 0}, ones)
-			multiplyAdd(rows, matrix{w.weight[row*columns:], columns, 1}, in[panel])
+			sums := out[panel][row : row+width]
+			multiplyAdd(sums, matrix{w.bias[row:], 1, 0}, ones)
+			multiplyAdd(sums, matrix{w.weight[row*columns:], columns, 1}, in[panel])
 		}
 	}
 }
 
 // attend adds to a panel of mix the values that each of its tokens attends to, within its own sequence.
-func (p *pass) attend(panel int) {
+func (p *pass) attend(panel int, heads span) {
 	spans := p.spans[panel*width : min(len(p.spans), (panel+1)*width)]
 	first, last := spans[0].start/width, (spans[len(spans)-1].end-1)/width
-	scores, size := p.scores[:(last+1-first)*width], p.Features/p.Heads
-	for head := 0; head < p.Features; head += size {
+	scores, size := make([]lanes, (last+1-first)*width), p.Features/p.Heads
+	for head := heads.start; head < heads.end; head += size {
 		clear(scores)
 		for other := first; other <= last; other++ {
 			multiplyAdd(scores[(other-first)*width:][:width], matrix{flat(p.keys[other][head:]), 1, width}, p.queries[panel][head:head+size])
@@ -142,9 +155,9 @@ func gelu(panel []lanes) {
 }
 
 // normalize gives each token's features a mean of 0 and a variance of 1, and then scales and shifts them.
-func (p *pass) normalize(w weights) {
-	n := float32(p.Features)
-	for _, panel := range p.state {
+func (b *bert) normalize(panels [][]lanes, w weights) {
+	n := float32(b.Features)
+	for _, panel := range panels {
 		for lane := range width {
 			var sum, squares float32
 			for feature := range panel {
@@ -152,7 +165,7 @@ func (p *pass) normalize(w weights) {
 				sum, squares = sum+x, squares+x*x
 			}
 			mean := sum / n
-			scale := float32(1 / math.Sqrt(math.Abs(float64(squares/n-mean*mean))+p.Epsilon))
+			scale := float32(1 / math.Sqrt(math.Abs(float64(squares/n-mean*mean))+b.Epsilon))
 			for feature := range panel {
 				panel[feature][lane] = (panel[feature][lane]-mean)*scale*w.weight[feature] + w.bias[feature]
 			}

@@ -126,7 +126,7 @@ type batch struct {
 
 var passMemory = sync.Pool{New: func() any { return new([]lanes) }}
 
-// encode runs each text through the model that suits it, on up to four processors.
+// encode runs each text through the model that suits it, on up to four processors. A query is one batch, which gets them all.
 func encode(models []model, texts []string) ([]encoded, error) {
 	var batches []*batch
 	results, filling := make([]encoded, len(texts)), make([]*batch, len(models))
@@ -148,17 +148,18 @@ func encode(models []model, texts []string) ([]encoded, error) {
 		}
 	}
 	var passes errgroup.Group
-	passes.SetLimit(min(runtime.GOMAXPROCS(0), 4))
+	processors := min(runtime.GOMAXPROCS(0), 4)
+	passes.SetLimit(processors)
 	for _, b := range batches {
-		passes.Go(b.run)
+		passes.Go(func() error { return b.run(max(1, processors/len(batches))) })
 	}
 	return results, passes.Wait()
 }
 
-func (b *batch) run() error {
+func (b *batch) run(processors int) error {
 	memory := passMemory.Get().(*[]lanes)
 	defer passMemory.Put(memory)
-	for i, vector := range b.model.meanStates(b.sequences, memory) {
+	for i, vector := range b.model.meanStates(b.sequences, memory, processors) {
 		if largest := float64(largestOf(vector)); math.IsNaN(largest) || math.IsInf(largest, 0) || largest == 0 {
 			return errors.New(weightsName + " is damaged")
 		}

@@ -23,7 +23,7 @@ import (
 
 var modelNames = []string{"all-MiniLM-L6-v2", "paraphrase-multilingual-MiniLM-L12-v2"}
 
-func realModels(t *testing.T) (folder string, models []model) {
+func realModels(t testing.TB) (folder string, models []model) {
 	folder = kit.Asset(t, "memory", "model")
 	for _, name := range modelNames {
 		m, err := openModel(filepath.Join(folder, name))
@@ -175,4 +175,16 @@ func FuzzTensorStaysWithinItsFile(f *testing.F) {
 			require.LessOrEqual(t, tensors.header["w"].Offsets[1], uint64(len(tensors.data)))
 		}
 	})
+}
+
+func BenchmarkQuestionInBothModels(b *testing.B) {
+	_, models := realModels(b)
+	_, err := encode(models, []string{"Both are loaded."})
+	require.NoError(b, err)
+	for b.Loop() {
+		for i := range models {
+			_, err := encode(models[i:i+1], []string{"How can an outside agent talk to mine using the agent-to-agent protocol?"})
+			require.NoError(b, err)
+		}
+	}
 }

@@ -46,4 +46,6 @@ func (k kernel) multiplyAdd(out []lanes, a matrix, b []lanes) {
 }
 
 // flat shows a panel as a row of numbers.
-func flat(panel []lanes) []float32 { return unsafe.Slice(&panel[0][0], len(panel)*width) } //nolint:gosec // the same numbers
+func flat(panel []lanes) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(panel))), len(panel)*width) //nolint:gosec // the same numbers
+}
