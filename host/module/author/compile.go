@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rockpool/host/module/wasmfile"
+	"rockpool/host/module/wasmfile/gojumps"
 )
 
 func compileGo(ctx context.Context, dir string) ([]byte, error) {
@@ -27,7 +28,11 @@ func compileGo(ctx context.Context, dir string) ([]byte, error) {
 	if _, err := runCompiler(cmd, "Go 1.26 or later"); err != nil {
 		return nil, err
 	}
-	return wasmfile.Read(built)
+	wasm, err := wasmfile.Read(built)
+	if err != nil {
+		return nil, err
+	}
+	return wasmfile.ReplaceFunctions(wasm, gojumps.Straighten)
 }
 
 func compileRust(ctx context.Context, dir string) ([]byte, error) {

@@ -49,13 +49,10 @@ func Stamp(wasm, manifest []byte) []byte { return AddSection(wasm, manifestSecti
 
 // AddSection appends a custom section to a module.
 func AddSection(wasm []byte, name string, content []byte) []byte {
-	body := append(sectionLabel(name), content...)
-	return append(binary.AppendUvarint(append(wasm, customID), uint64(len(body))), body...)
+	return appendSized(append(wasm, customID), append(sectionLabel(name), content...))
 }
 
-func sectionLabel(name string) []byte {
-	return append(binary.AppendUvarint(nil, uint64(len(name))), name...)
-}
+func sectionLabel(name string) []byte { return appendSized(nil, []byte(name)) }
 
 // CutAtSection returns the part of a module that comes before a custom section, and that section's content.
 func CutAtSection(wasm []byte, name string) (before, content []byte, err error) {
