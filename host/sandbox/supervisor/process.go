@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 	"unicode"
 
@@ -37,8 +38,8 @@ var errDied = errors.New("its worker process died, perhaps for lack of memory")
 
 func spawn(executable, command string) (*process, error) {
 	p := &process{cmd: &exec.Cmd{Path: executable, Args: []string{executable, command}, Dir: "/", Env: []string{}}}
-	childIn, toChild, errIn := os.Pipe()
-	fromChild, childOut, errOut := os.Pipe()
+	childIn, toChild, errIn := blockingPipe()
+	fromChild, childOut, errOut := blockingPipe()
 	defer closeAll(childIn, childOut)
 	untie, errTie := tieToHost(p.cmd)
 	p.cmd.Stdin, p.cmd.Stdout, p.pipe = childIn, childOut, worker.NewPipe(fromChild, toChild)
@@ -59,6 +60,20 @@ func spawn(executable, command string) (*process, error) {
 		return nil, fmt.Errorf("its worker could not be started: %s", hidePath(err, executable))
 	}
 	return p, nil
+}
+
+// blockingPipe is os.Pipe without Go's poller, which would wake a thread at each end for each message.
+// "Read 4 KB" takes 0.19 ms with it, and 0.25 ms with os.Pipe.
+func blockingPipe() (read, write *os.File, err error) {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	var ends [2]int
+	if err := syscall.Pipe(ends[:]); err != nil {
+		return nil, nil, err
+	}
+	syscall.CloseOnExec(ends[0])
+	syscall.CloseOnExec(ends[1])
+	return os.NewFile(uintptr(ends[0]), ""), os.NewFile(uintptr(ends[1]), ""), nil
 }
 
 func closeAll(files ...*os.File) {

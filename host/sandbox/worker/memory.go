@@ -12,7 +12,7 @@ import (
 var ballast []byte
 
 // SpaceOutCollections makes the heap look larger. Go would otherwise collect every few megabytes, and hand back
-// pages that the next call needs. "Read 500 KB" takes 4.8 ms with this in host and worker, and 6.7 ms without.
+// pages that the next call needs. "Read 500 KB" takes 2.4 ms with this in the host, and 4.2 ms without.
 func SpaceOutCollections() { ballast = make([]byte, 16<<20) }
 
 // The linter does not know what the ballast is for.

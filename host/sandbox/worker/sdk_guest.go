@@ -57,9 +57,8 @@ func (g *sdkGuest) exchange(kind Kind) error {
 	if err := g.pipe.Send(kind, g.stdout.bytes); err != nil {
 		return err
 	}
-	if g.stdout.bytes = nil; kind != Return {
-		g.pipe.Await()
-	}
+	g.stdout.bytes = nil
+	g.pipe.Await()
 	return g.receive()
 }
 
