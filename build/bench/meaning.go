@@ -26,23 +26,32 @@ func compareMeaning(h *home) {
 	search := func(c *client, i int) time.Duration {
 		return c.expect(c.call("docs_memory_search", object{"query": nthQuestion(i)}), "structuredContent.hits", 1)
 	}
+	catchUp := func(c *client) {
+		for search(c, 0); c.last.Get("structuredContent.partial").Bool(); search(c, 0) {
+			time.Sleep(100 * time.Millisecond)
+		}
+	}
 	var ours, peer *client
 	ratioHeading("onnxruntime")
 	compare(fmt.Sprintf("First embedding of %d notes, from a start", notes), target{1.0 / 3, 2}, 1,
 		timed(func(int) {
 			ours = h.serve(config)
-			for search(ours, 0); ours.last.Get("structuredContent.partial").Bool(); search(ours, 0) {
-				time.Sleep(100 * time.Millisecond)
-			}
+			catchUp(ours)
 		}),
 		timed(func(int) {
 			peer = h.start(must(kit.Reference(filepath.Join(models, "all-MiniLM-L6-v2"))))
 			peer.request("index", object{"texts": texts})
 		}))
-	compare("A question", target{1.0 / 3, 2}, 200, func(i int) time.Duration { return search(ours, i) },
-		func(i int) time.Duration {
-			return peer.expect(peer.request("search", object{"query": nthQuestion(i)}), "hits", 5)
-		})
+	question := func(label string) {
+		compare(label, target{1.0 / 3, 2}, 200, func(i int) time.Duration { return search(ours, i) },
+			func(i int) time.Duration {
+				return peer.expect(peer.request("search", object{"query": nthQuestion(i)}), "hits", 5)
+			})
+	}
+	question("A question")
+	ours.call("/remember-doc", object{"text": "Die Miete steigt ab Januar auf 980 Euro."})
+	catchUp(ours)
+	question("A question, once a note is in another language")
 	ours.close()
 	peer.close()
 

@@ -49,8 +49,8 @@ func (p *pass) runLayers(m *member) {
 		p.normalize(p.state[panels.start:panels.end], l.attendedNorm)
 		m.awaitTeam()
 		linear(expanded.clear(p.expanded), expanded, l.expand, p.state)
-		for _, panel := range p.expanded {
-			gelu(panel[expanded.start:expanded.end])
+		for i, panel := range p.expanded {
+			gelu(panel[expanded.start:expanded.end], min(width, len(p.spans)-i*width))
 		}
 		m.awaitTeam()
 		linear(p.state, features, l.contract, p.expanded)
@@ -147,10 +147,13 @@ func softmax(scores []lanes, spans []span, offset int, scale float32) {
 	}
 }
 
-func gelu(panel []lanes) {
-	numbers := flat(panel)
-	for i, x := range numbers {
-		numbers[i] = x * normalTable.at(x)
+// gelu leaves out the lanes that have no token.
+func gelu(panel []lanes, tokens int) {
+	for feature := range panel {
+		row := panel[feature][:tokens]
+		for lane, x := range row {
+			row[lane] = x * normalTable.at(x)
+		}
 	}
 }
 

@@ -11,9 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
-	"unicode"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
@@ -30,8 +28,6 @@ const (
 	maxStretches = 64
 	// passTokens is about as many as keep a pass within the processor's cache.
 	passTokens = 128
-	// laterModelCost makes a text go to the first model unless another is clearly better.
-	laterModelCost = 1.07
 )
 
 // A model is parsed when it is first used, by which time the process is locked down.
@@ -81,28 +77,6 @@ func mapFile(path string) ([]byte, error) {
 type encoded struct {
 	model   int
 	vectors [][]float32
-}
-
-// choose picks the model whose vocabulary spells a text's words in the fewest pieces, which tells the language well enough.
-func choose(models []model, text string) (chosen int, parsed *parsedModel, err error) {
-	words := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsMark(r) {
-			return unicode.ToLower(r)
-		}
-		return ' '
-	}, text[:min(len(text), 2048)])
-	lowest := math.Inf(1)
-	for i, load := range models {
-		m, err := load()
-		if err != nil {
-			return 0, nil, err
-		}
-		ids, unknown := m.tokenize(words)
-		if cost := float64(len(ids)+unknown) * math.Pow(laterModelCost, float64(i)); cost < lowest {
-			chosen, parsed, lowest = i, m, cost
-		}
-	}
-	return chosen, parsed, nil
 }
 
 // stretches cuts tokens into sequences of even length.

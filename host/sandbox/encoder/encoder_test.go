@@ -127,8 +127,8 @@ func TestEnglishGoesToTheFirstModelAndOtherLanguagesToTheSecond(t *testing.T) {
 		require.NoError(t, err)
 		second[i/120] += chosen
 	}
-	assert.LessOrEqual(t, second[0], 6, "of 120 in English")
-	assert.GreaterOrEqual(t, second[1], 44, "of 48 in other languages")
+	assert.Equal(t, 0, second[0], "of 120 in English")
+	assert.Equal(t, 48, second[1], "of 48 in other languages")
 }
 
 func TestEveryKernelAgreesWithPlainGo(t *testing.T) {

@@ -20,6 +20,8 @@ type tokenizer struct {
 	// longest is the size of the longest piece.
 	longest              int
 	first, last, unknown int32
+	// commonest is where a WordPiece vocabulary's words start, in order of frequency. Single characters come before.
+	commonest int32
 }
 
 func newTokenizer(file string, words int) (*tokenizer, error) {
@@ -39,6 +41,7 @@ func newTokenizer(file string, words int) (*tokenizer, error) {
 			valid = valid && add(piece.Str, id.Int())
 		}
 	}
+	t.commonest = t.ids["the"]
 	for i, id := range []*int32{&t.first, &t.last, &t.unknown} {
 		var ok bool
 		*id, ok = t.ids[special[i]]
