@@ -6,16 +6,6 @@ import (
 	"rockpool/modules/notes/frontmatter"
 )
 
-// Title is a note's title field, or else its first heading.
-func Title(fields []frontmatter.Field, headings []Heading) string {
-	if titles, _ := frontmatter.Values(fields, "title"); len(titles) > 0 {
-		return titles[0]
-	} else if len(headings) > 0 {
-		return headings[0].Text
-	}
-	return ""
-}
-
 // FieldTags lists the tags in a note's fields, without their "#". One value may hold several.
 func FieldTags(fields []frontmatter.Field) (tags []string) {
 	for _, name := range []string{"tags", "tag"} {

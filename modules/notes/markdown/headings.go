@@ -5,6 +5,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/util"
 
 	"rockpool/modules/notes/lines"
 )
@@ -19,7 +20,8 @@ type Heading struct {
 	Start, Line int
 }
 
-var blockParser = parser.NewParser(parser.WithBlockParsers(blockParsers()...))
+var blockParser = parser.NewParser(parser.WithBlockParsers(blockParsers()...),
+	parser.WithBlockParsers(util.Prioritized(proseSkipper{parser.NewThematicBreakParser()}, 0)))
 
 // Headings lists a note's headings, in order.
 func Headings(note string) []Heading {
