@@ -44,6 +44,11 @@ func (a searchArgs) filter() (filter store.Filter, err error) {
 	return filter, nil
 }
 
+type searchData struct {
+	Hits    []hitData `json:"hits"`
+	Partial bool      `json:"partial"`
+}
+
 type hitData struct {
 	Score     float64  `json:"score"`
 	Weak      bool     `json:"weak,omitempty"`
@@ -80,7 +85,7 @@ func searchTool(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 			" If you do not see that, they were cut short: search for one of them by its own words, with limit 1.\n\n" + text + "\n" + endOfNotes
 	}
 	partial := args.Query != "" && memory().Meaning.Waiting() > 0
-	return sdk.Result{Text: []string{text + meaningNote(args.Query)}, Data: map[string]any{"hits": data, "partial": partial}}, err
+	return sdk.Result{Text: []string{text + meaningNote(args.Query)}, Data: searchData{data, partial}}, err
 }
 
 func searchCommand(call *sdk.Call, args typed) (sdk.Result, error) {

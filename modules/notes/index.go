@@ -40,6 +40,8 @@ type noteIndex struct {
 	meaning *search.Meaning
 	notes   map[string]*indexedNote // by path
 	parts   map[uint64]placedPart   // by ID
+	// notesIn counts the notes within each folder, so that a search of one need not look through all for those that are gone.
+	notesIn map[string]int
 	lastID  uint64
 	// sectionsRead is emptied after each call.
 	sectionsRead map[uint64]section
@@ -51,6 +53,8 @@ type noteIndex struct {
 	// its listing if the index matches it in full, and otherwise zero.
 	place        string
 	listingStamp uint64
+	// placeIDs are those of its sections, or nil for the root.
+	placeIDs []search.IDRange
 	// waiting counts the files that are still to be indexed, and noRoom those for which there is no room.
 	waiting, noRoom int
 	skipped         []string
@@ -60,6 +64,7 @@ func loadIndex() *noteIndex {
 	x := &noteIndex{
 		words: search.New(dims), meaning: search.NewMeaning(models, search.Cache(cache)),
 		notes: map[string]*indexedNote{}, parts: map[uint64]placedPart{}, gone: map[uint64]bool{}, sectionsRead: map[uint64]section{},
+		notesIn: map[string]int{},
 	}
 	data, err := []byte(nil), lockCache()
 	if err == nil {
@@ -95,6 +100,7 @@ func (x *noteIndex) save() {
 func (x *noteIndex) put(n *indexedNote) {
 	x.drop(n.Path)
 	x.notes[n.Path], x.unsaved = n, true
+	x.count(n.Path, 1)
 	placed := placedPart{note: n}
 	for i := range n.Parts {
 		placed.notePart = &n.Parts[i]
@@ -111,7 +117,15 @@ func (x *noteIndex) drop(path string) {
 			delete(x.parts, part.ID)
 		}
 		delete(x.notes, path)
+		x.count(path, -1)
 		x.unsaved = true
+	}
+}
+
+func (x *noteIndex) count(path string, change int) {
+	for path != "" {
+		path = path[:max(0, strings.LastIndexByte(path, '/'))]
+		x.notesIn[path] += change
 	}
 }
 

@@ -6,13 +6,14 @@ import (
 	"strings"
 	"time"
 
+	"rockpool/modules/lib/search"
 	"rockpool/modules/notes/lines"
 	"rockpool/modules/sdk"
 	"rockpool/wit"
 )
 
 const (
-	maxSearchedFile = 16 << 20
+	ordinaryNote, maxSearchedFile = 256 << 10, 16 << 20
 	// maxIndex leaves the memory limit room to work. Prose takes under half its size in the index, but
 	// data that has no word twice takes up to worstGrowth times its size.
 	maxIndex    = 160 << 20
@@ -42,30 +43,25 @@ func (x *noteIndex) refresh(under sdk.Entry, until time.Time) (skips string, err
 // update makes the index match a listing of the place.
 func (x *noteIndex) update(listing wit.Listing, until time.Time) {
 	var changed []sdk.Entry
-	listed, hadNotes := make(map[string]bool, len(listing.Entries)), false
+	known, hadNotes := 0, false
 	for _, entry := range listing.Entries {
-		listed[entry.Path] = true
-		if n := x.notes[entry.Path]; n == nil || n.Stamp != entry.Stamp {
+		n := x.notes[entry.Path]
+		if n != nil {
+			known++
+		}
+		if n == nil || n.Stamp != entry.Stamp {
 			changed, hadNotes = append(changed, entry), hadNotes || n != nil
 		}
 	}
-	for path := range x.notes {
-		if within(x.place, path) && !listed[path] {
-			x.drop(path)
-			hadNotes = true
-		}
+	if known < x.notesIn[x.place] {
+		x.dropUnlisted(listing.Entries)
+		hadNotes = true
 	}
 	x.addAll(changed, until)
 	x.save()
 
-	x.listingStamp, x.skipped = 0, nil
-	if listing.More {
+	if x.describePlace(listing.Entries); listing.More {
 		x.noRoom++
-	}
-	for _, entry := range listing.Entries {
-		if n := x.notes[entry.Path]; n != nil && n.Skipped {
-			x.skipped = append(x.skipped, n.Path)
-		}
 	}
 	if x.waiting > 0 {
 		return
@@ -77,10 +73,39 @@ func (x *noteIndex) update(listing wit.Listing, until time.Time) {
 	}
 }
 
-// addAll takes small files first, so that it is large ones that find no time or no room.
+func (x *noteIndex) dropUnlisted(entries []sdk.Entry) {
+	listed := make(map[string]bool, len(entries))
+	for _, entry := range entries {
+		listed[entry.Path] = true
+	}
+	for path := range x.notes {
+		if within(x.place, path) && !listed[path] {
+			x.drop(path)
+		}
+	}
+}
+
+func (x *noteIndex) describePlace(entries []sdk.Entry) {
+	x.listingStamp, x.skipped, x.placeIDs = 0, nil, nil
+	if x.place != "" {
+		x.placeIDs = []search.IDRange{}
+	}
+	for _, entry := range entries {
+		if n := x.notes[entry.Path]; n != nil && n.Skipped {
+			x.skipped = append(x.skipped, n.Path)
+		} else if n != nil && x.place != "" {
+			for _, part := range n.Parts {
+				x.placeIDs = append(x.placeIDs, search.IDRange{From: part.ID << 32, To: (part.ID + 1) << 32})
+			}
+		}
+	}
+	slices.SortFunc(x.placeIDs, func(a, b search.IDRange) int { return cmp.Compare(a.From, b.From) })
+}
+
+// addAll takes large files last, so that it is they that find no time or no room. Others stay with their folder's.
 // It saves after 1, 2, 4 and so on seconds, so that even a call that is killed gets further.
 func (x *noteIndex) addAll(entries []sdk.Entry, until time.Time) {
-	slices.SortStableFunc(entries, func(a, b sdk.Entry) int { return cmp.Compare(a.Size, b.Size) })
+	slices.SortStableFunc(entries, func(a, b sdk.Entry) int { return cmp.Compare(max(a.Size, ordinaryNote), max(b.Size, ordinaryNote)) })
 	x.waiting, x.noRoom = 0, 0
 	start, saveAfter := time.Now(), time.Second
 	for i, entry := range entries {
@@ -105,13 +130,13 @@ func (x *noteIndex) addAll(entries []sdk.Entry, until time.Time) {
 
 // hasRoom keeps the last of the index for files of an ordinary note's size.
 func (x *noteIndex) hasRoom(entry sdk.Entry) bool {
-	const ordinary, reserve = 256 << 10, 24 << 20
+	const reserve = 24 << 20
 	growth := entry.Size
 	if n := x.notes[entry.Path]; n != nil && !n.Skipped {
 		growth = max(0, growth-n.Size)
 	}
 	need := worstGrowth * growth
-	if growth > ordinary {
+	if growth > ordinaryNote {
 		need += reserve
 	}
 	if x.words.Bytes()+need > maxIndex {

@@ -66,8 +66,7 @@ func searchNotes(call *sdk.Call, args searchArgs) (sdk.Result, error) {
 	}
 	x.meaning.Update(x.words, x.read, true)
 	limit := min(cmp.Or(args.Limit, defaultHits), maxHits)
-	keep := func(id uint64) bool { return within(under.Path, x.parts[id>>32].note.Path) }
-	ranked, matcher := x.words.Search(search.Query{Text: args.Query, Limit: limit * 4, Keep: keep, Read: x.read, Meaning: x.meaning})
+	ranked, matcher := x.words.Search(search.Query{Text: args.Query, Limit: limit * 4, Among: x.placeIDs, Read: x.read, Meaning: x.meaning})
 	return x.answer(args.Query, x.quote(matcher, spread(ranked, x.parts)[:min(limit, len(ranked))]), skips), nil
 }
 
@@ -92,7 +91,7 @@ func spread(hits []search.Hit, parts map[uint64]placedPart) []search.Hit {
 }
 
 // quote finds each hit's section in its file, since the index holds no text.
-func (x *noteIndex) quote(matcher search.Matcher, ranked []search.Hit) []hit {
+func (x *noteIndex) quote(matcher *search.Matcher, ranked []search.Hit) []hit {
 	hits := make([]hit, 0, len(ranked))
 	length := max(80, min(maxSnippet, sdk.PageChars/max(len(ranked), 1)-120))
 	for _, h := range ranked {

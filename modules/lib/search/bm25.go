@@ -18,17 +18,17 @@ type wordScorer struct {
 	segments      []*segment
 	documents     int
 	averageLength float64
-	matcher       Matcher
+	matcher       *Matcher
 	// typical is the score of a document of average length that has each word once.
 	typical float64
 }
 
 func scoreWords(segments []*segment, words []queryWord) *wordScorer {
-	r, totalLength := &wordScorer{segments: segments, matcher: Matcher{}}, uint64(1)
+	r, totalLength := &wordScorer{segments: segments, matcher: &Matcher{}}, uint64(1)
 	for _, s := range segments {
 		r.documents += len(s.ids)
 		totalLength += s.totalLength
-		s.buffer.reset(len(s.ids))
+		s.buffer.reset(len(s.ids), len(s.words.keys))
 	}
 	r.averageLength = float64(totalLength) / float64(r.documents)
 	for i := range words {
@@ -52,7 +52,7 @@ func (r *wordScorer) score(number int, w *queryWord) {
 		worth = r.rarity(withRelated)
 	}
 	r.typical += worth
-	r.matcher[w.key] = Match{Word: number, Worth: worth, sameStem: true}
+	*r.matcher.entry(w.key) = Match{Word: number, Worth: worth, sameStem: true}
 	perWord := fullWeight * k1 * lengthEffect / (r.averageLength + addedLength)
 	terms := bm25Terms{
 		worth: float32(worth), stemWorth: float32((k1 + 1) * stemWorth), relatedWorth: float32((k1 + 1) * relatedWorth),

@@ -20,7 +20,13 @@ const stopWords = " a about am an and any are as at be been being but by can cou
 	" combien pourquoi quand quel quelle quelles quels quoi" +
 	" где зачем как какая какие каких какое какой каком какую когда кто почему сколько что "
 
-var sortedStopWords = sync.OnceValue(func() []string { return slices.Sorted(strings.FieldsSeq(stopWords)) })
+var stopKeys = sync.OnceValue(func() *keySet {
+	keys := &keySet{}
+	for word := range strings.FieldsSeq(stopWords) {
+		keys.id(keyOf(word))
+	}
+	return keys
+})
 
 type queryWord struct {
 	token
@@ -50,10 +56,17 @@ var operators = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:^|\s)-(` + quoted + `|\pL\S*)|(?:^|[\s(])(` + quoted + `)`)
 })
 
+func findOperators(query string) [][]int {
+	if !strings.ContainsAny(query, `-"“„`) {
+		return nil
+	}
+	return operators().FindAllStringSubmatchIndex(query, maxQueryWords)
+}
+
 func parseQuery(query string, a *analyzer) (q parsedQuery) {
 	query, _ = cutAtSpace(query)
 	at := 0
-	for _, match := range operators().FindAllStringSubmatchIndex(query, maxQueryWords) {
+	for _, match := range findOperators(query) {
 		if match[2] < 0 {
 			q.required = appendPhrase(q.required, query[match[4]:match[5]], a)
 		} else if text := query[match[2]:match[3]]; !strings.HasSuffix(text, "-") { // -like this- is an aside
@@ -64,23 +77,29 @@ func parseQuery(query string, a *analyzer) (q parsedQuery) {
 	if q.text += query[at:]; strings.TrimSpace(q.text) == "" { // such as -rf alone
 		q.text, q.excluded = query, nil
 	}
-	all := queryWords(q.text, a)
-	if q.words = slices.DeleteFunc(slices.Clone(all), func(w queryWord) bool { return isStopWord(w.text) }); len(q.words) == 0 {
+	all := queryWords(q.text)
+	if q.words = slices.DeleteFunc(slices.Clone(all), isStopWord); len(q.words) == 0 {
 		q.words = all
 	}
+	a.addForms(q.text, q.words)
 	return q
 }
 
 // queryWords gives the distinct tokens of text. It leaves out the parts of words, so that iPhone does not find phone.
-func queryWords(text string, a *analyzer) (words []queryWord) {
+func queryWords(text string) (words []queryWord) {
 	for _, t := range appendTokens(nil, text) {
 		if t.kind != kindPart && len(words) < maxQueryWords && !slices.ContainsFunc(words, func(w queryWord) bool { return w.key == t.key }) {
-			forms := a.analyze(text, t)
-			forms.grams = slices.Clone(forms.grams)
-			words = append(words, queryWord{t, text[t.start:t.end], forms})
+			words = append(words, queryWord{token: t, text: text[t.start:t.end]})
 		}
 	}
 	return words
+}
+
+func (a *analyzer) addForms(text string, words []queryWord) {
+	for i := range words {
+		words[i].wordForms = a.analyze(text, words[i].token)
+		words[i].grams = slices.Clone(words[i].grams)
+	}
 }
 
 func appendPhrase(phrases []phrase, text string, a *analyzer) []phrase {
@@ -88,12 +107,12 @@ func appendPhrase(phrases []phrase, text string, a *analyzer) []phrase {
 	if len(p.units) == 0 {
 		return phrases
 	}
-	p.words = slices.DeleteFunc(queryWords(text, a), func(w queryWord) bool { return w.kind > kindPair })
+	p.words = slices.DeleteFunc(queryWords(text), func(w queryWord) bool { return w.kind > kindPair })
+	a.addForms(text, p.words)
 	return append(phrases, p)
 }
 
-func isStopWord(word string) bool {
-	acronym := len(word) > 1 && word == strings.ToUpper(word) // IT, WHO
-	_, listed := slices.BinarySearch(sortedStopWords(), strings.ToLower(word))
-	return listed && !acronym
+// isStopWord is false for an acronym, such as IT or WHO.
+func isStopWord(w queryWord) bool {
+	return *stopKeys().bucket(w.key) > 0 && (len(w.text) == 1 || w.text != strings.ToUpper(w.text))
 }

@@ -34,7 +34,10 @@ type Query struct {
 	Limit int
 	// Keep, if set, picks the documents that take part. It is asked about few of them.
 	Keep func(id uint64) bool
-	Read Reader
+	// Among, unless nil, has the only documents that take part, in order. It is for an index whose ids were added in
+	// ascending order. A segment that has none of them is passed over, and does not count for how rare a word is.
+	Among []IDRange
+	Read  Reader
 	// Meaning, if set, is blended in. It must have been updated since the index last changed.
 	Meaning *Meaning
 }
@@ -61,13 +64,14 @@ type candidate struct {
 
 // Search gives the best documents first and, among equals, the highest id first.
 // The matcher finds in their texts the very words that counted.
-func (x *Index) Search(query Query) ([]Hit, Matcher) {
+func (x *Index) Search(query Query) ([]Hit, *Matcher) {
 	x.flush()
 	q := parseQuery(query.Text, &x.builder.analyzer)
-	if query.Limit < 1 || len(x.segments) == 0 || len(q.words) == 0 {
+	segments, spans := x.takingPart(query.Among)
+	if query.Limit < 1 || len(segments) == 0 || len(q.words) == 0 {
 		return nil, nil
 	}
-	r := ranking{Query: query, parsed: q, wordScorer: scoreWords(x.segments, q.words)}
+	r := ranking{Query: query, parsed: q, wordScorer: scoreWords(segments, q.words), spans: spans}
 	r.scoreNames()
 	r.neighbours = r.matcher.neighboursIn(q.text)
 	if query.Meaning != nil {
@@ -95,9 +99,10 @@ type ranking struct {
 	Query
 	*wordScorer
 	parsed parsedQuery
+	spans  []span
 	barred [][]bool // by segment and document
 	// neighbours are those of the query, and question its meaning, if the models gave one.
-	neighbours map[neighbours]int
+	neighbours neighbours
 	question   *question
 }
 
@@ -116,7 +121,7 @@ func (r *ranking) find() []candidate {
 	if r.question != nil {
 		found = r.withMeaning(found)
 	}
-	return r.byWordOrder(found)
+	return r.byWordOrder(sortBestFirst(found))
 }
 
 // A shortlist keeps the best few of many candidates.
@@ -138,12 +143,18 @@ func (l *shortlist) offer(segment, document int, score float64) {
 		return
 	}
 	if l.best = append(l.best, candidate{Hit: Hit{ID: id, Score: score}, segment: segment, document: document}); len(l.best) == 2*l.limit {
-		l.best = l.sorted()
+		l.best = l.chosen()
 		l.floor = l.best[l.limit-1].Hit
 	}
 }
 
-func (l *shortlist) sorted() []candidate { return sortBestFirst(l.best)[:min(l.limit, len(l.best))] }
+// chosen gives the best, which are in order if there were more.
+func (l *shortlist) chosen() []candidate {
+	if len(l.best) <= l.limit {
+		return l.best
+	}
+	return sortBestFirst(l.best)[:l.limit]
+}
 
 // extend adds the candidates that found lacks, and gives all of them their scores by words.
 func (r *ranking) extend(found, more []candidate) []candidate {
@@ -190,10 +201,11 @@ func (r *ranking) byWords(limit int) []candidate {
 	if len(r.neighbours) == 0 {
 		all = math.MaxFloat32 // word order cannot raise them
 	}
-	for i, s := range slices.Backward(r.segments) { // the latest first, as they mostly win ties
-		for document := len(s.ids); ; {
+	for _, span := range r.spans {
+		i, s := span.segment, r.segments[span.segment]
+		for document := span.to; ; {
 			justBelow := math.Nextafter32(float32(best.floor.Score), 0)
-			if document = s.buffer.previous(document, wordScore{justBelow, all}); document < 0 {
+			if document = s.buffer.previous(span.from, document, wordScore{justBelow, all}); document < span.from {
 				break
 			}
 			score := s.buffer.scores[document]
@@ -202,20 +214,20 @@ func (r *ranking) byWords(limit int) []candidate {
 			}
 		}
 	}
-	return sortBestFirst(r.extend(r.extend(nil, best.sorted()), complete.sorted()))
+	return r.extend(r.extend(nil, best.chosen()), complete.chosen())
 }
 
 // withMeaning adds the documents that are closest in meaning, and adds closeness to each score.
 func (r *ranking) withMeaning(found []candidate) []candidate {
 	closest := shortlist{ranking: r, limit: 2 * candidates}
-	for i, s := range slices.Backward(r.segments) {
-		for document, text := range slices.Backward(s.embedded) {
+	for _, span := range r.spans {
+		for i, text := range slices.Backward(r.segments[span.segment].embedded[span.from:span.to]) {
 			if closeness := r.question.roughCloseness(text.vectors); closeness > closest.floor.Score {
-				closest.offer(i, document, closeness)
+				closest.offer(span.segment, span.from+i, closeness)
 			}
 		}
 	}
-	found = r.extend(found, closest.sorted())
+	found = r.extend(found, closest.chosen())
 	// Each further rare word makes the words surer, and so the meaning count for less.
 	weight := meaningWeight * math.Sqrt(min(1, 3*r.rarity(1)/r.typical))
 	// The more documents there are, the closer the closest one is by chance.
@@ -234,7 +246,7 @@ func (r *ranking) withMeaning(found []candidate) []candidate {
 			kept = append(kept, c)
 		}
 	}
-	return sortBestFirst(kept)
+	return kept
 }
 
 // byWordOrder reads the documents whose word order matters, best first. It drops those that

@@ -20,7 +20,8 @@ type relatedWord struct {
 
 // relatedWords finds the words that count for w: first those with its stem,
 // then those that it may be a typo of, then those that are spelt much like it.
-func (s *segment) relatedWords(w *queryWord, typos []uint64) (related []relatedWord) {
+func (s *segment) relatedWords(w *queryWord, typos []uint64) []relatedWord {
+	related := make([]relatedWord, 0, 16)
 	add := func(number int, weight uint32, sameStem bool) {
 		if number >= 0 && !slices.ContainsFunc(related, func(r relatedWord) bool { return r.number == uint32(number) }) {
 			related = append(related, relatedWord{uint32(number), weight, sameStem})
@@ -42,24 +43,23 @@ func (s *segment) relatedWords(w *queryWord, typos []uint64) (related []relatedW
 
 // appendSimilar appends the words that share enough of the grams and are not listed yet.
 func (s *segment) appendSimilar(related []relatedWord, grams []uint64) []relatedWord {
-	if len(grams) == 0 {
-		return related
-	}
-	// For each word, twice the inner grams that it shares, plus one if it starts alike.
-	shared := make([]uint8, len(s.words.keys))
+	shared, lists := s.buffer.sharedGrams, make([][]entry, 0, longestWord)
 	for i, gram := range grams {
-		for _, e := range s.forms.lookUp(gram) {
+		lists = append(lists, s.forms.lookUp(gram))
+		for _, e := range lists[i] {
 			shared[e.number()] += uint8(min(i+1, 2))
 		}
 	}
 	for _, r := range related {
 		shared[r.number] = 0
 	}
-	for _, gram := range grams {
-		for _, e := range s.forms.lookUp(gram) {
+	for _, list := range lists {
+		for _, e := range list {
 			count := int(shared[e.number()])
-			shared[e.number()] = 0
-			if like := similarity(len(grams), int(e.count()), count/2, count%2 == 1); count > 0 && like > 0 {
+			if shared[e.number()] = 0; count == 0 || count == 2 { // one inner gram alone is never enough
+				continue
+			}
+			if like := similarity(len(grams), int(e.count()), count/2, count%2 == 1); like > 0 {
 				related = append(related, relatedWord{e.number(), uint32(gramWeight * like), false})
 			}
 		}

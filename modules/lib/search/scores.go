@@ -12,6 +12,8 @@ type scoreBuffer struct {
 	counts      []uint64
 	counted     []uint32
 	countedSize int
+	// sharedGrams has, for each word, twice the inner grams that it shares with the current word, plus one if it starts alike.
+	sharedGrams []uint8
 }
 
 type wordScore struct {
@@ -20,9 +22,10 @@ type wordScore struct {
 	covered float32
 }
 
-func (b *scoreBuffer) reset(documents int) {
+func (b *scoreBuffer) reset(documents, words int) {
 	if clear(b.scores); b.scores == nil {
 		*b = scoreBuffer{scores: make([]wordScore, documents), counts: make([]uint64, documents), counted: make([]uint32, documents+1)}
+		b.sharedGrams = make([]uint8, words)
 	}
 }
 
@@ -70,12 +73,12 @@ func (b *scoreBuffer) score(lengths []uint32, t bm25Terms) {
 	b.countedSize = 0
 }
 
-// previous gives the last document before this one that is above either floor, or -1.
+// previous gives the last document before this one that is above either floor, or else first-1.
 //
 //go:noinline
-func (b *scoreBuffer) previous(document int, floors wordScore) int {
+func (b *scoreBuffer) previous(first, document int, floors wordScore) int {
 	scores := b.scores[:document]
-	for document = len(scores) - 1; document >= 0; document-- {
+	for document = len(scores) - 1; document >= first; document-- {
 		if scores[document].total > floors.total || scores[document].covered > floors.covered {
 			break
 		}

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -214,4 +215,19 @@ func FuzzTextFindsItself(f *testing.F) {
 			require.Len(t, hits, min(len(tokens), 1))
 		}
 	})
+}
+
+func TestAmongFindsJustThoseDocumentsInAnySegment(t *testing.T) {
+	l := indexOf()
+	for id := range uint64(30_000) {
+		l.Add(Document{ID: 2 * id, Text: fmt.Sprint("plants ", id, " need water every few days, says the gardener")})
+	}
+	search := func(among ...IDRange) []uint64 {
+		hits, _ := l.Index.Search(Query{Text: "plants", Limit: 10, Among: append([]IDRange{}, among...), Read: l.read})
+		return ids(hits)
+	}
+	assert.Equal(t, []uint64{59_998, 30_002, 30_000, 0}, search(IDRange{0, 1}, IDRange{29_999, 30_004}, IDRange{59_997, 70_000}))
+	require.Greater(t, len(l.segments), 2)
+	assert.Empty(t, search(IDRange{7, 8}))
+	assert.Empty(t, search())
 }

@@ -77,41 +77,11 @@ func (t *table) valid(limit int, least uint32) bool {
 	return int(previous) == len(t.entries)
 }
 
-// A tableBuilder gathers the entries of a table. It numbers keys in the order in which they come.
+// A tableBuilder gathers the entries of a table.
 type tableBuilder struct {
-	keys    []uint64
-	buckets []uint32 // open addressing: an id plus one
+	keySet
 	owners  []uint32 // for each entry, the id of its key
 	entries []entry
-}
-
-// id gives the id of key, which is len(b.keys) before the call if key is new.
-// The hash table is our own: "First indexing of OpenClaw's docs" takes 1.0 s of
-// processor time with it, and 1.5 s with a Go map.
-func (b *tableBuilder) id(key uint64) uint32 {
-	if 2*len(b.keys) >= len(b.buckets) {
-		b.grow()
-	}
-	mask := uint64(len(b.buckets) - 1)
-	for at := key & mask; ; at = (at + 1) & mask {
-		id := b.buckets[at]
-		if id == 0 {
-			b.keys = append(b.keys, key)
-			b.buckets[at] = uint32(len(b.keys))
-			return uint32(len(b.keys) - 1)
-		}
-		if b.keys[id-1] == key {
-			return id - 1
-		}
-	}
-}
-
-func (b *tableBuilder) grow() {
-	keys := b.keys
-	b.keys, b.buckets = b.keys[:0], make([]uint32, max(256, 4*len(b.buckets)))
-	for _, key := range keys {
-		b.id(key)
-	}
 }
 
 func (b *tableBuilder) add(id uint32, e entry) {

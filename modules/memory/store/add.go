@@ -9,7 +9,8 @@ import (
 )
 
 // The cache file itemCountName says that the store, while it has a certain stamp, has no
-// raw secrets and at most so many items. With it a save need not read or index the store.
+// raw secrets and at most so many items. With it a save need not read or index the store:
+// "Restart and save at 50000" takes 67 ms, and 114 ms without.
 const itemCountName = "item-count"
 
 // Add appends as many of the items as leave the store at no more than maxItems.
@@ -41,6 +42,7 @@ func (s *Store) Add(call *sdk.Call, items []item.Item, maxItems int) (added, tot
 		return 0, total, err
 	}
 	s.recordSeen()
+	s.settledStamp = 0
 	if entry == nil || written.Size == entry.Size+int64(len(lines)) {
 		saveItemCount(total+added, written.Stamp)
 	}

@@ -15,9 +15,8 @@ type Hit struct {
 
 // Search gives the best items for a query, best first.
 func (s *Store) Search(call *sdk.Call, query string, filter Filter, limit int) (hits []Hit, err error) {
-	err = s.reading(call, func() error {
+	find := func() error {
 		r := itemReader{Store: s, items: map[uint64]*item.Item{}}
-		s.Meaning.Prune(s.index)
 		s.Meaning.Update(s.index, r.texts, true)
 		visible := filter.test()
 		keep := func(serial uint64) bool { return visible(s.line(serial)) }
@@ -34,7 +33,15 @@ func (s *Store) Search(call *sdk.Call, query string, filter Filter, limit int) (
 			hits[i] = Hit{*r.items[hit.ID], hit.Score, hit.Weak}
 		}
 		return nil
-	})
+	}
+	// Reading a hit shows that the file has not changed, so there is no need to look first. "Search 5000 notes"
+	// takes 0.60 ms, and 0.70 ms if it asks the host both for that and for models that were missing a moment ago.
+	if s.settledStamp == 0 || find() != nil || len(hits) == 0 {
+		err = s.reading(call, find)
+	}
+	if err == nil {
+		s.Meaning.Prune(s.index)
+	}
 	return hits, err
 }
 
