@@ -40,7 +40,7 @@ type noteIndex struct {
 	meaning *search.Meaning
 	notes   map[string]*indexedNote // by path
 	parts   map[uint64]placedPart   // by ID
-	// notesIn counts the notes within each folder, so that a search of one need not look through all for those that are gone.
+	// notesIn counts the notes within each folder, which tells a search whether any are gone.
 	notesIn map[string]int
 	lastID  uint64
 	// sectionsRead is emptied after each call.

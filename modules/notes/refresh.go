@@ -60,7 +60,9 @@ func (x *noteIndex) update(listing wit.Listing, until time.Time) {
 	x.addAll(changed, until)
 	x.save()
 
-	if x.describePlace(listing.Entries); listing.More {
+	x.listingStamp = 0
+	x.describePlace(listing.Entries)
+	if listing.More {
 		x.noRoom++
 	}
 	if x.waiting > 0 {
@@ -86,7 +88,7 @@ func (x *noteIndex) dropUnlisted(entries []sdk.Entry) {
 }
 
 func (x *noteIndex) describePlace(entries []sdk.Entry) {
-	x.listingStamp, x.skipped, x.placeIDs = 0, nil, nil
+	x.skipped, x.placeIDs = nil, nil
 	if x.place != "" {
 		x.placeIDs = []search.IDRange{}
 	}
@@ -99,10 +101,10 @@ func (x *noteIndex) describePlace(entries []sdk.Entry) {
 			}
 		}
 	}
-	slices.SortFunc(x.placeIDs, func(a, b search.IDRange) int { return cmp.Compare(a.From, b.From) })
 }
 
-// addAll takes large files last, so that it is they that find no time or no room. Others stay with their folder's.
+// addAll takes large files last, so that it is they that find no time or no room.
+// The others keep the listing's order, so that a folder's notes share few segments of the index.
 // It saves after 1, 2, 4 and so on seconds, so that even a call that is killed gets further.
 func (x *noteIndex) addAll(entries []sdk.Entry, until time.Time) {
 	slices.SortStableFunc(entries, func(a, b sdk.Entry) int { return cmp.Compare(max(a.Size, ordinaryNote), max(b.Size, ordinaryNote)) })

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -34,7 +35,9 @@ func serve(ctx context.Context, flags hostFlags, web httpFlags, options mcp.Opti
 	if web.address == "" && web != (httpFlags{}) {
 		return usagef("--token-file, --tls-cert and --tls-key need --http ADDRESS")
 	}
-	worker.SpaceOutCollections()
+	// This is never touched, so it is not resident. Without it Go would collect every few megabytes, and hand back
+	// pages that the next call needs: "Read 500 KB" takes 2.4 ms with it, and 4.2 ms without.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 	cfg, err := loadConfig()
 	if err != nil {
 		return err

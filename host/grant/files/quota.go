@@ -12,7 +12,7 @@ import (
 const maxOwnEntries = 4096
 
 // hasQuota is true of the grants whose size limit is for all their files together.
-func (g *Grant) hasQuota() bool { return g.kind == KindCache || g.kind == KindData }
+func (g *Grant) hasQuota() bool { return ownVerbs[g.kind] != nil }
 
 // checkQuota refuses to leave a file of this size, or a folder, at a path. A change that takes no more room always passes.
 func (g *Grant) checkQuota(p *resolvedPath, size int64) error {

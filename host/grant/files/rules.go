@@ -126,7 +126,7 @@ func (r Rules) Check(m *manifest.Manifest) error {
 	case !r.hasPath() && r.Path != manifest.Value[string]{}:
 		return fmt.Errorf("a %s grant takes no path", r.Kind)
 	case r.isOwn() != (len(r.Verbs) == 0):
-		return errors.New("a cache takes no verbs, and every other grant needs some")
+		return errors.New("a cache takes no verbs, and a grant of a folder or a file needs some")
 	case (r.Kind == KindTypedFolder) != (len(r.Commands) > 0):
 		return errors.New("a typed folder needs commands, and no other grant takes them")
 	case r.Kind == KindFile && r.Extensions != nil: // the owner would be shown a limit that nothing enforces

@@ -63,7 +63,7 @@ func spawn(executable, command string) (*process, error) {
 }
 
 // blockingPipe is os.Pipe without Go's poller, which would wake a thread at each end for each message.
-// "Read 4 KB" takes 0.19 ms with it, and 0.25 ms with os.Pipe.
+// "Read 4 KB" takes 0.19 ms with it, and 0.25 ms with os.Pipe. Only killing the worker ends a wait on it.
 func blockingPipe() (read, write *os.File, err error) {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()

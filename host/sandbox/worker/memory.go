@@ -8,16 +8,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// ballast is never touched, so it is not resident if it is made before there is garbage to reuse.
-var ballast []byte
-
-// SpaceOutCollections makes the heap look larger. Go would otherwise collect every few megabytes, and hand back
-// pages that the next call needs. "Read 500 KB" takes 2.4 ms with this in the host, and 4.2 ms without.
-func SpaceOutCollections() { ballast = make([]byte, 16<<20) }
-
-// The linter does not know what the ballast is for.
-var _ = ballast
-
 // ReleaseMemorySoon gives back the memory that loading a module took, once the first answer is out.
 // An idle process would keep it for minutes. In `make bench`, "Resident memory after one read" is
 // 62 MB with this in host and worker, and 92 MB without.

@@ -44,4 +44,3 @@ type Options struct {
 }
 
 var errTooLarge = fmt.Errorf("it sent a message over the limit of %d MiB", wit.MaxRead>>20)
-

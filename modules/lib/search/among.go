@@ -5,26 +5,50 @@ import "slices"
 // An IDRange has the ids from From on that are below To.
 type IDRange struct{ From, To uint64 }
 
-// A span is a run of one segment's documents.
-type span struct{ segment, from, to int }
-
-// takingPart finds the documents of [Query.Among], the latest first, as those mostly win ties.
-func (x *Index) takingPart(among []IDRange) (segments []*segment, spans []span) {
-	for _, s := range slices.Backward(x.segments) {
-		before := len(spans)
-		if among == nil {
-			spans = append(spans, span{len(segments), 0, len(s.ids)})
-		}
-		for _, ids := range slices.Backward(among) {
-			if ids.From <= s.ids[len(s.ids)-1] && ids.To > s.ids[0] {
-				from, _ := slices.BinarySearch(s.ids, ids.From)
-				to, _ := slices.BinarySearch(s.ids, ids.To)
-				spans = append(spans, span{len(segments), from, to})
+// takingPart gives the segments that have documents of [Query.Among], and marks their other documents as outside.
+func (x *Index) takingPart(among []IDRange) (segments []*segment) {
+	for _, s := range x.segments {
+		s.outside = nil
+		for _, ids := range among {
+			if ids.From > s.ids[len(s.ids)-1] || ids.To <= s.ids[0] {
+				continue
+			} else if s.outside == nil {
+				s.outside = slices.Repeat([]bool{true}, len(s.ids))
 			}
+			from, _ := slices.BinarySearch(s.ids, ids.From)
+			to, _ := slices.BinarySearch(s.ids, ids.To)
+			clear(s.outside[from:to])
 		}
-		if len(spans) > before {
+		if among == nil || slices.Contains(s.outside, false) {
 			segments = append(segments, s)
 		}
 	}
-	return segments, spans
+	return segments
+}
+
+// postings lists the documents that take part and have a word.
+func (s *segment) postings(word int) []entry {
+	if s.outside == nil {
+		return s.words.list(word)
+	}
+	var inside []entry
+	for _, posting := range s.words.list(word) {
+		if !s.outside[posting.number()] {
+			inside = append(inside, posting)
+		}
+	}
+	return inside
+}
+
+// extent counts the documents that take part, and their words.
+func (s *segment) extent() (documents int, length uint64) {
+	if s.outside == nil {
+		return len(s.ids), s.totalLength
+	}
+	for document, isOutside := range s.outside {
+		if !isOutside {
+			documents, length = documents+1, length+uint64(s.lengths[document])
+		}
+	}
+	return documents, length
 }

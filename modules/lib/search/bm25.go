@@ -26,8 +26,8 @@ type wordScorer struct {
 func scoreWords(segments []*segment, words []queryWord) *wordScorer {
 	r, totalLength := &wordScorer{segments: segments, matcher: &Matcher{}}, uint64(1)
 	for _, s := range segments {
-		r.documents += len(s.ids)
-		totalLength += s.totalLength
+		documents, length := s.extent()
+		r.documents, totalLength = r.documents+documents, totalLength+length
 		s.buffer.reset(len(s.ids), len(s.words.keys))
 	}
 	r.averageLength = float64(totalLength) / float64(r.documents)
@@ -66,7 +66,11 @@ func (r *wordScorer) score(number int, w *queryWord) {
 
 // typos gives the words that w may be a typo of: none, if a document has w.
 func (r *wordScorer) typos(w *queryWord) []uint64 {
-	if !w.isSpelt() || slices.ContainsFunc(r.segments, func(s *segment) bool { return s.words.find(w.key) >= 0 }) {
+	has := func(s *segment) bool {
+		word := s.words.find(w.key)
+		return word >= 0 && len(s.postings(word)) > 0
+	}
+	if !w.isSpelt() || slices.ContainsFunc(r.segments, has) {
 		return nil
 	}
 	return typoKeys(w.text)

@@ -37,7 +37,7 @@ type Meaning struct {
 	segments []*segment
 	// pruned are the segments at the last Prune.
 	pruned []*segment
-	// err is why the models cannot be used now, and asked is when they last were.
+	// err is why the models cannot be used now, and asked is when they were last asked.
 	err   error
 	asked time.Time
 }

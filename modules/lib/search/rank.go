@@ -34,8 +34,8 @@ type Query struct {
 	Limit int
 	// Keep, if set, picks the documents that take part. It is asked about few of them.
 	Keep func(id uint64) bool
-	// Among, unless nil, has the only documents that take part, in order. It is for an index whose ids were added in
-	// ascending order. A segment that has none of them is passed over, and does not count for how rare a word is.
+	// Among, unless nil, has the only documents that take part: the result is that of an index with just those.
+	// It is for an index whose ids were added in ascending order.
 	Among []IDRange
 	Read  Reader
 	// Meaning, if set, is blended in. It must have been updated since the index last changed.
@@ -67,11 +67,11 @@ type candidate struct {
 func (x *Index) Search(query Query) ([]Hit, *Matcher) {
 	x.flush()
 	q := parseQuery(query.Text, &x.builder.analyzer)
-	segments, spans := x.takingPart(query.Among)
+	segments := x.takingPart(query.Among)
 	if query.Limit < 1 || len(segments) == 0 || len(q.words) == 0 {
 		return nil, nil
 	}
-	r := ranking{Query: query, parsed: q, wordScorer: scoreWords(segments, q.words), spans: spans}
+	r := ranking{Query: query, parsed: q, wordScorer: scoreWords(segments, q.words)}
 	r.scoreNames()
 	r.neighbours = r.matcher.neighboursIn(q.text)
 	if query.Meaning != nil {
@@ -99,7 +99,6 @@ type ranking struct {
 	Query
 	*wordScorer
 	parsed parsedQuery
-	spans  []span
 	barred [][]bool // by segment and document
 	// neighbours are those of the query, and question its meaning, if the models gave one.
 	neighbours neighbours
@@ -201,11 +200,10 @@ func (r *ranking) byWords(limit int) []candidate {
 	if len(r.neighbours) == 0 {
 		all = math.MaxFloat32 // word order cannot raise them
 	}
-	for _, span := range r.spans {
-		i, s := span.segment, r.segments[span.segment]
-		for document := span.to; ; {
+	for i, s := range slices.Backward(r.segments) { // the latest first, as they mostly win ties
+		for document := len(s.ids); ; {
 			justBelow := math.Nextafter32(float32(best.floor.Score), 0)
-			if document = s.buffer.previous(span.from, document, wordScore{justBelow, all}); document < span.from {
+			if document = s.buffer.previous(document, wordScore{justBelow, all}); document < 0 {
 				break
 			}
 			score := s.buffer.scores[document]
@@ -220,10 +218,10 @@ func (r *ranking) byWords(limit int) []candidate {
 // withMeaning adds the documents that are closest in meaning, and adds closeness to each score.
 func (r *ranking) withMeaning(found []candidate) []candidate {
 	closest := shortlist{ranking: r, limit: 2 * candidates}
-	for _, span := range r.spans {
-		for i, text := range slices.Backward(r.segments[span.segment].embedded[span.from:span.to]) {
+	for i, s := range slices.Backward(r.segments) {
+		for document, text := range slices.Backward(s.embedded) {
 			if closeness := r.question.roughCloseness(text.vectors); closeness > closest.floor.Score {
-				closest.offer(span.segment, span.from+i, closeness)
+				closest.offer(i, document, closeness)
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func (b *scoreBuffer) count(s *segment, words []relatedWord) (withStem int) {
 		if w.sameStem {
 			weight |= weight << 32
 		}
-		if b.add(s.words.list(int(w.number)), weight); w.sameStem {
+		if b.add(s.postings(int(w.number)), weight); w.sameStem {
 			withStem = b.countedSize
 		}
 	}
@@ -73,12 +73,12 @@ func (b *scoreBuffer) score(lengths []uint32, t bm25Terms) {
 	b.countedSize = 0
 }
 
-// previous gives the last document before this one that is above either floor, or else first-1.
+// previous gives the last document before this one that is above either floor, or -1.
 //
 //go:noinline
-func (b *scoreBuffer) previous(first, document int, floors wordScore) int {
+func (b *scoreBuffer) previous(document int, floors wordScore) int {
 	scores := b.scores[:document]
-	for document = len(scores) - 1; document >= first; document-- {
+	for document = len(scores) - 1; document >= 0; document-- {
 		if scores[document].total > floors.total || scores[document].covered > floors.covered {
 			break
 		}

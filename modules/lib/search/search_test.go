@@ -217,17 +217,26 @@ func FuzzTextFindsItself(f *testing.F) {
 	})
 }
 
-func TestAmongFindsJustThoseDocumentsInAnySegment(t *testing.T) {
-	l := indexOf()
-	for id := range uint64(30_000) {
-		l.Add(Document{ID: 2 * id, Text: fmt.Sprint("plants ", id, " need water every few days, says the gardener")})
+func TestAmongGivesWhatAnIndexOfJustThoseWould(t *testing.T) {
+	among, whole, part := []IDRange{{59_997, 70_000}, {0, 1}, {29_999, 30_004}}, indexOf(), indexOf()
+	for id := uint64(0); id < 60_000; id += 2 {
+		d := Document{ID: id, Text: fmt.Sprint("plants ", id, " need water every few days, says the form")}
+		if slices.ContainsFunc(among, func(r IDRange) bool { return r.From <= id && id < r.To }) {
+			d.Text = fmt.Sprint(id, " farm plants", strings.Repeat(" and water", int(id%7)))
+			part.Add(d)
+		}
+		whole.Add(d)
 	}
-	search := func(among ...IDRange) []uint64 {
-		hits, _ := l.Index.Search(Query{Text: "plants", Limit: 10, Among: append([]IDRange{}, among...), Read: l.read})
-		return ids(hits)
+	search := func(text string, among []IDRange) []Hit {
+		hits, _ := whole.Index.Search(Query{Text: text, Limit: 10, Among: among, Read: whole.read})
+		return hits
 	}
-	assert.Equal(t, []uint64{59_998, 30_002, 30_000, 0}, search(IDRange{0, 1}, IDRange{29_999, 30_004}, IDRange{59_997, 70_000}))
-	require.Greater(t, len(l.segments), 2)
-	assert.Empty(t, search(IDRange{7, 8}))
-	assert.Empty(t, search())
+	for _, query := range []string{"plants", "water 30000", "form", `"farm plants"`, "plants -water"} {
+		require.NotEmpty(t, part.Search(query, 10, nil), query)
+		assert.Equal(t, part.Search(query, 10, nil), search(query, among), query)
+	}
+	require.Greater(t, len(whole.segments), 2)
+	assert.Empty(t, search("plants", []IDRange{{7, 8}}))
+	assert.Empty(t, search("plants", []IDRange{}))
+	assert.Len(t, search("plants", nil), 10)
 }

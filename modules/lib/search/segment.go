@@ -22,6 +22,8 @@ type segment struct {
 
 	totalLength uint64
 	buffer      scoreBuffer
+	// outside, unless nil, marks the documents that take no part in the latest search.
+	outside []bool
 	// embedded has each document's vectors, once a [Meaning] has linked them.
 	embedded []*embeddedText
 }

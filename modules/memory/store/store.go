@@ -78,9 +78,14 @@ func (s *Store) recordSeen() {
 
 var errChanged = wit.Changed.Errorf("another program keeps changing the memory store; try again")
 
+func (s *Store) isCurrent() bool {
+	entry, _ := s.stat()
+	return s.matches(entry)
+}
+
 // reading is synced for work that changes nothing. It locks only if the file has changed.
 func (s *Store) reading(call *sdk.Call, read func() error) error {
-	if entry, _ := s.stat(); s.matches(entry) {
+	if s.isCurrent() {
 		if err := read(); !wit.Changed.Is(err) {
 			return err
 		}

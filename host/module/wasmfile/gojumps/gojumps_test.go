@@ -72,6 +72,7 @@ func TestOnlyAFunctionInGosFormIsRewritten(t *testing.T) {
 	assert.True(t, isValid(t, straight))
 	for _, other := range []string{
 		"", looping[:30], strings.Replace(looping, "\x21\x00\x0c\x02", "\x21\x01\x0c\x02", 1), strings.Replace(looping, "\x01\x0b\x20", "\xfd\x0b\x20", 1),
+		strings.Replace(looping, "\x41\x01", "\x41\x00", 1),
 	} {
 		assert.Equal(t, other, string(Straighten([]byte(other))))
 	}

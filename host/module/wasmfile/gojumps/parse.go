@@ -122,7 +122,8 @@ func (p *parser) parseStretch(f *function, number int, table []int) {
 		case leaves:
 			jump := parser{body: p.body[:starts[2]], at: starts[0]}
 			first, pc := jump.instruction()
-			if p.bad = op != opBranch || operand != depth+later || starts[0] < from || first != opConstant || pc >= len(table) || !jump.take("\x21\x00"); !p.bad {
+			isJump := op == opBranch && operand == depth+later && starts[0] >= from && first == opConstant && jump.take("\x21\x00")
+			if p.bad = p.bad || !isJump || pc >= len(table) || table[pc] == 0; !p.bad { // only assembly jumps to its own start
 				s.branches, from = append(s.branches, branch{p.body[from:starts[0]], op, table[pc], depth}), p.at
 			}
 		}
