@@ -53,7 +53,7 @@ func (r Rules) open(s kind.Setup) *Grant {
 	for _, model := range r.Models {
 		folders = append(folders, filepath.Join(g.folder, model))
 	}
-	g.queries, g.background = s.NewHelper(Command, kind.JSON(folders...)), s.NewHelper(Command, kind.JSON(folders...))
+	g.queries, g.background = s.NewHelper(Command, kind.JSON(folders...), false), s.NewHelper(Command, kind.JSON(folders...), true)
 	g.life, g.stop = context.WithCancel(context.Background())
 	return g
 }

@@ -97,8 +97,8 @@ type Setup struct {
 	Config  *config.Config
 	// Executable is the host binary.
 	Executable string
-	// NewHelper prepares the host binary to run with this command and these settings.
-	NewHelper func(command, settings string) Helper
+	// NewHelper prepares the host binary to run with this command and these settings. One in the background yields to other work.
+	NewHelper func(command, settings string, background bool) Helper
 	// OwnFiles are the places that no grant may reach.
 	OwnFiles []string
 	// Grant is the name of the grant in question.

@@ -82,8 +82,10 @@ func (c *Catalog) Setup(m *Module, grant string) kind.Setup {
 	return kind.Setup{
 		Manifest: m.Manifest, Settings: m.Settings, Configured: m.Configured, Secrets: m.Secrets,
 		Config: c.Config, Executable: c.Executable, OwnFiles: c.OwnFiles(), Grant: grant,
-		NewHelper: func(command, settings string) kind.Helper {
-			return &supervisor.Helper{Executable: c.Executable, Command: command, Settings: settings, CompiledDir: c.Config.CompiledDir("")}
+		NewHelper: func(command, settings string, background bool) kind.Helper {
+			return &supervisor.Helper{
+				Executable: c.Executable, Command: command, Settings: settings, Background: background, CompiledDir: c.Config.CompiledDir(""),
+			}
 		},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"syscall"
 	"time"
 
 	"rockpool/host/sandbox/worker"
@@ -15,6 +16,8 @@ type Helper struct {
 	// Executable is the host binary, and Command the argument that makes it this helper.
 	Executable, Command string
 	Settings            string
+	// Background lowers its priority. While 100,000 items are embedded, a save takes 3.4 ms so, and 6 ms without.
+	Background bool
 	// CompiledDir is the folder for [ProbeWalls].
 	CompiledDir string
 
@@ -43,6 +46,10 @@ func (h *Helper) ask(ctx context.Context, request []byte) (reply []byte, err err
 		h.idle = time.AfterFunc(idleAfter, h.Close)
 		options := worker.Options{Settings: h.Settings, Walls: ProbeWalls(h.Executable, h.CompiledDir).Walls}
 		_ = h.process.pipe.Send(worker.Setup, wit.Encode(nil, &options)) // a dead process shows in receive
+	}
+	// Its own group stands for all its threads. One that is just starting can be missed, so this is done each time.
+	if group, err := syscall.Getpgid(h.process.cmd.Process.Pid); err == nil && h.Background {
+		_ = syscall.Setpriority(syscall.PRIO_PGRP, group, 10) // else it only takes more of the processors
 	}
 	stop := h.process.killWhenDone(ctx)
 	_ = h.process.pipe.Send(worker.Call, request)
