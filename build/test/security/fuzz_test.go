@@ -65,6 +65,9 @@ func FuzzHostMessages(f *testing.F) {
 	for _, r := range append(allUses(at("notes", "note.md")), say("a"), echo("a")) {
 		f.Add(uint8(slices.Index(functions, r.function)), r.message)
 	}
+	for i := range functions {
+		f.Add(uint8(i), []byte("\x05notes\x00\x00\x00\x00"))
+	}
 	ask := guardedHost(f)
 	f.Fuzz(func(t *testing.T, function uint8, message []byte) {
 		if bytes.HasPrefix(message, []byte("\x03any")) || bytes.HasPrefix(message, []byte("\x06reader")) {

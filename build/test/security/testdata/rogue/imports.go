@@ -2,29 +2,36 @@ package main
 
 // hostFunctions are imported apart from the SDK, so that any bytes can be sent to each.
 var hostFunctions = map[string]func(){
-	"stat":         hostStat,
-	"read":         hostRead,
-	"read-ranges":  hostReadRanges,
-	"checksum":     hostChecksum,
-	"list":         hostList,
-	"lock":         hostLock,
-	"write":        hostWrite,
-	"mkdir":        hostMkdir,
-	"move":         hostMove,
-	"trash":        hostTrash,
-	"versions":     hostVersions,
-	"restore":      hostRestore,
-	"remove":       hostRemove,
-	"walk":         hostWalk,
-	"read-version": hostReadVersion,
-	"list-trash":   hostListTrash,
-	"run":          hostRun,
-	"ask":          hostAsk,
-	"http-send":    hostHTTPSend,
-	"http-start":   hostHTTPStart,
-	"http-wait":    hostHTTPWait,
-	"http-receive": hostHTTPReceive,
-	"http-cancel":  hostHTTPCancel,
+	"stat":          hostStat,
+	"read":          hostRead,
+	"read-ranges":   hostReadRanges,
+	"checksum":      hostChecksum,
+	"list":          hostList,
+	"lock":          hostLock,
+	"write":         hostWrite,
+	"mkdir":         hostMkdir,
+	"move":          hostMove,
+	"trash":         hostTrash,
+	"versions":      hostVersions,
+	"restore":       hostRestore,
+	"remove":        hostRemove,
+	"walk":          hostWalk,
+	"read-version":  hostReadVersion,
+	"list-trash":    hostListTrash,
+	"run":           hostRun,
+	"ask":           hostAsk,
+	"http-send":     hostHTTPSend,
+	"http-start":    hostHTTPStart,
+	"http-wait":     hostHTTPWait,
+	"http-receive":  hostHTTPReceive,
+	"http-cancel":   hostHTTPCancel,
+	"grep":          hostGrep,
+	"grep-lines":    hostGrepLines,
+	"show-image":    hostShowImage,
+	"show-progress": hostShowProgress,
+	"embed":         hostEmbed,
+	"embed-later":   hostEmbedLater,
+	"collect":       hostCollect,
 }
 
 //go:wasmimport rockpool:host stat
@@ -95,3 +102,24 @@ func hostHTTPReceive()
 
 //go:wasmimport rockpool:host http-cancel
 func hostHTTPCancel()
+
+//go:wasmimport rockpool:host grep
+func hostGrep()
+
+//go:wasmimport rockpool:host grep-lines
+func hostGrepLines()
+
+//go:wasmimport rockpool:host show-image
+func hostShowImage()
+
+//go:wasmimport rockpool:host show-progress
+func hostShowProgress()
+
+//go:wasmimport rockpool:host embed
+func hostEmbed()
+
+//go:wasmimport rockpool:host embed-later
+func hostEmbedLater()
+
+//go:wasmimport rockpool:host collect
+func hostCollect()
