@@ -42,16 +42,16 @@ func compareMeaning(h *home) {
 			peer = h.start(must(kit.Reference(filepath.Join(models, "all-MiniLM-L6-v2"))))
 			peer.request("index", object{"texts": texts})
 		}))
-	question := func(label string) {
-		compare(label, target{1.0 / 3, 2}, 200, func(i int) time.Duration { return search(ours, i) },
+	question := func(label string, want target) {
+		compare(label, want, 200, func(i int) time.Duration { return search(ours, i) },
 			func(i int) time.Duration {
 				return peer.expect(peer.request("search", object{"query": nthQuestion(i)}), "hits", 5)
 			})
 	}
-	question("A question")
+	question("A question", target{1.0 / 3, 2})
 	ours.call("/remember-doc", object{"text": "Die Miete steigt ab Januar auf 980 Euro."})
 	catchUp(ours)
-	question("A question, once a note is in another language")
+	question("A question, once a note is in another language", target{}) // which takes a second model, and the peer has none
 	ours.close()
 	peer.close()
 

@@ -40,7 +40,7 @@ func TestAProgramPrintsWhatItDidBefore(t *testing.T) {
 	assert.Less(t, untouched, len(wasm)/50, "Go no longer writes functions as this package expects")
 
 	runtime := wazero.NewRuntime(t.Context())
-	defer runtime.Close(t.Context())
+	defer func() { assert.NoError(t, runtime.Close(t.Context())) }()
 	wasi_snapshot_preview1.MustInstantiate(t.Context(), runtime)
 	var printed [2]strings.Builder
 	for i, program := range [][]byte{wasm, straight} {
@@ -61,7 +61,7 @@ func isValid(t *testing.T, body []byte) bool {
 	wasm, err := wasmfile.ReplaceFunctions([]byte(start), func([]byte) []byte { return body })
 	require.NoError(t, err)
 	runtime := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
-	defer runtime.Close(t.Context())
+	defer func() { assert.NoError(t, runtime.Close(t.Context())) }()
 	_, err = runtime.CompileModule(t.Context(), wasm)
 	return err == nil
 }

@@ -176,9 +176,11 @@ func (p *parser) take(text string) bool {
 // varint also passes over a signed number, whose value it does not give.
 func (p *parser) varint() uint64 {
 	n, _ := binary.Uvarint(p.body[p.at:])
-	for p.byte() >= 0x80 {
+	for {
+		if p.byte() < 0x80 {
+			return n
+		}
 	}
-	return n
 }
 
 // number reads a count or a label, neither of which can be above the body's size.
