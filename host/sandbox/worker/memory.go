@@ -10,7 +10,7 @@ import (
 
 // ReleaseMemorySoon gives back the memory that loading a module took, once the first answer is out.
 // An idle process would keep it for minutes. In `make bench`, "Resident memory after one read" is
-// 62 MB with this in host and worker, and 92 MB without.
+// 81 MB with this in host and worker, and 113 MB without.
 func ReleaseMemorySoon() { time.AfterFunc(100*time.Millisecond, debug.FreeOSMemory) }
 
 // memoryBudget is the memory limit, shared by the module and Extism's own kernel.
