@@ -17,8 +17,6 @@ const (
 	readForBatch = 16
 	// firstWait lets a few new notes be found by meaning at once.
 	firstWait = 300 * time.Millisecond
-	// Models that are not downloaded are looked for once in this time, and not by every search.
-	missingFor = time.Second
 )
 
 // Models turn texts into vectors. sdk.Embedding is the real thing.
@@ -37,9 +35,8 @@ type Meaning struct {
 	segments []*segment
 	// pruned are the segments at the last Prune.
 	pruned []*segment
-	// err is why the models cannot be used now, and asked is when they were last asked.
-	err   error
-	asked time.Time
+	// err is why the models cannot be used now.
+	err error
 }
 
 // NewMeaning touches nothing yet. The storage may be the index's own.
@@ -50,11 +47,8 @@ func NewMeaning(models Models, storage Storage) *Meaning {
 // Update takes in the vectors that are ready, and sends off the next texts. If wait is set and the models
 // were idle, it gives them a moment.
 func (m *Meaning) Update(x *Index, read Reader, wait bool) {
-	if wit.NotFound.Is(m.err) && time.Since(m.asked) < missingFor {
-		return
-	}
 	done, err := m.models.Collect(0)
-	if m.err, m.asked = err, time.Now(); err != nil {
+	if m.err = err; err != nil {
 		return
 	}
 	if done.Stamp != m.store.stamp {

@@ -34,8 +34,8 @@ func (s *Store) Search(call *sdk.Call, query string, filter Filter, limit int) (
 		}
 		return nil
 	}
-	// Reading a hit shows that the file has not changed, so there is no need to look first. "Search 5000 notes"
-	// takes 0.60 ms, and 0.70 ms if it asks the host both for that and for models that were missing a moment ago.
+	// Reading a hit shows that the file has not changed, so there is no need to look first:
+	// "Search 5000 notes" takes 0.66 ms so, and 0.68 ms without.
 	if s.settledStamp == 0 || find() != nil || len(hits) == 0 && !s.isCurrent() {
 		err = s.reading(call, find)
 	}
