@@ -1,6 +1,9 @@
 package search
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // The index knows which words a document has, but not their order. For that, its text is read.
 
@@ -103,14 +106,14 @@ func (s *segment) having(w *queryWord) []bool {
 	return having
 }
 
-// neighbours has, for each two of the query's words that follow each other within a sentence of a text,
-// the fewest units that stand between them. Its keys have the two words' numbers, a byte each.
-type neighbours map[int]int
+// neighbours are two of the query's words, by their numbers, that follow each other in a text.
+type neighbours struct{ first, second int }
 
-func (m *Matcher) neighboursIn(text string) neighbours {
-	found, last, between, previous := neighbours{}, -1, 0, token{}
-	for t := nextUnit(text, 0); t.start < t.end; previous, t = t, nextUnit(text, t.end) {
-		if last >= 0 && endsSentence(text, previous, t) {
+// neighboursIn gives, for each such two within a sentence, the fewest units that stand between them.
+func (m *Matcher) neighboursIn(text string) map[neighbours]int {
+	found, last, between, units := map[neighbours]int{}, -1, 0, unitsOf(text)
+	for i, t := range units {
+		if last >= 0 && endsSentence(text, units[i-1], t) {
 			last = -1
 		}
 		match := m.match(t.key)
@@ -118,9 +121,8 @@ func (m *Matcher) neighboursIn(text string) neighbours {
 			between++
 			continue
 		}
-		two := last<<8 | match.Word
-		if fewest, seen := found[two]; last >= 0 && (!seen || between < fewest) {
-			found[two] = between
+		if fewest, seen := found[neighbours{last, match.Word}]; last >= 0 && (!seen || between < fewest) {
+			found[neighbours{last, match.Word}] = between
 		}
 		last, between = match.Word, 0
 	}
@@ -129,23 +131,15 @@ func (m *Matcher) neighboursIn(text string) neighbours {
 
 // endsSentence reports whether a sentence ends between two units. It does not in 1.5 or after Dr.
 func endsSentence(text string, before, after token) bool {
-	gap, lineEnds := text[before.end:after.start], 0
+	gap := text[before.end:after.start]
 	if len(gap) < 2 || gap == ". " && before.end-before.start <= 3 && isUpper(text[before.start]) {
 		return false
 	}
-	for _, r := range gap {
-		switch r {
-		case '.', '!', '?', ';', '。', '！', '？':
-			return true
-		case '\n':
-			lineEnds++
-		}
-	}
-	return lineEnds > 1
+	return strings.ContainsAny(gap, ".!?;。！？") || strings.Count(gap, "\n") > 1
 }
 
 // sideBySide gives the share of the query's neighbours that a text has at least as close together.
-func sideBySide(query, text neighbours) float64 {
+func sideBySide(query, text map[neighbours]int) float64 {
 	kept := 0
 	for two, between := range query {
 		if inText, ok := text[two]; ok && inText <= between {

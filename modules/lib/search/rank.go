@@ -101,7 +101,7 @@ type ranking struct {
 	parsed parsedQuery
 	barred [][]bool // by segment and document
 	// neighbours are those of the query, and question its meaning, if the models gave one.
-	neighbours neighbours
+	neighbours map[neighbours]int
 	question   *question
 }
 

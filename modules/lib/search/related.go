@@ -56,7 +56,7 @@ func (s *segment) appendSimilar(related []relatedWord, grams []uint64) []related
 	for _, list := range lists {
 		for _, e := range list {
 			count := int(shared[e.number()])
-			if shared[e.number()] = 0; count == 0 || count == 2 { // one inner gram alone is never enough
+			if shared[e.number()] = 0; count == 0 {
 				continue
 			}
 			if like := similarity(len(grams), int(e.count()), count/2, count%2 == 1); like > 0 {
