@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"syscall"
 	"time"
 
 	"rockpool/host/sandbox/worker"
@@ -47,9 +46,8 @@ func (h *Helper) ask(ctx context.Context, request []byte) (reply []byte, err err
 		options := worker.Options{Settings: h.Settings, Walls: ProbeWalls(h.Executable, h.CompiledDir).Walls}
 		_ = h.process.pipe.Send(worker.Setup, wit.Encode(nil, &options)) // a dead process shows in receive
 	}
-	// Its own group stands for all its threads. One that is just starting can be missed, so this is done each time.
-	if group, err := syscall.Getpgid(h.process.cmd.Process.Pid); err == nil && h.Background {
-		_ = syscall.Setpriority(syscall.PRIO_PGRP, group, 10) // else it only takes more of the processors
+	if h.Background {
+		h.process.lowerPriority() // each time, since a thread that is just starting can be missed
 	}
 	stop := h.process.killWhenDone(ctx)
 	_ = h.process.pipe.Send(worker.Call, request)

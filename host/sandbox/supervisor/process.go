@@ -82,6 +82,13 @@ func closeAll(files ...*os.File) {
 	}
 }
 
+// lowerPriority acts on the process's own group, which stands for all its threads.
+func (p *process) lowerPriority() {
+	if group, err := syscall.Getpgid(p.cmd.Process.Pid); err == nil {
+		_ = syscall.Setpriority(syscall.PRIO_PGRP, group, 10) // else it only takes more of the processors
+	}
+}
+
 func (p *process) kill() {
 	p.killed.Store(true)
 	_ = p.cmd.Process.Kill()
